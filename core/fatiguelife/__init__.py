@@ -1,0 +1,32 @@
+"""Fatigue life, its range and S-N curves from a small table of tests."""
+
+from importlib import import_module
+from typing import Any
+
+from fatiguelife.version import VERSION
+
+__version__ = VERSION
+
+# Public names and their homes. Each loads on first use, so that a command pays only for what it runs.
+_HOMES = {
+    "Cancelled": "errors",
+    "Dataset": "dataset",
+    "FatigueLifeError": "errors",
+    "LifeModel": "model.life_model",
+    "Progress": "progress",
+    "Recipe": "model.recipe",
+    "Scheme": "validation.splits",
+    "read": "tables.reading",
+    "train": "model.training",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'fatiguelife' has no attribute {name!r}")
+    return getattr(import_module(f"fatiguelife.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Studies, explanations and formulas."""

@@ -1,0 +1,117 @@
+"""The tests as numbers: what every model, fit and study starts from."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from fatiguelife.arrays import Floats, Indices, Mask
+from fatiguelife.errors import FatigueLifeError
+
+NEW_GROUP = -1  # a case from no tested group
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str  # the column's name, as the table has it
+    unit: str = ""
+    categories: tuple[str, ...] = ()  # where there are any, a value is an index into them
+
+    @property
+    def label(self) -> str:
+        """The name with its unit, for an axis or a form."""
+        return f"{self.name} ({self.unit})" if self.unit and self.unit not in self.name else self.name
+
+    def shown(self, values: Floats | Indices) -> list[str] | list[float]:
+        """Values as the user knows them: a category by its name."""
+        if self.categories:
+            return ["" if np.isnan(value) or value < 0 else self.categories[int(value)] for value in values]
+        return values.tolist()
+
+
+@dataclass(frozen=True)
+class Loading:
+    """Which inputs describe the load, by position. At most one of `ratio` and `minimum` is an input."""
+
+    stress: int  # the stress, stress level or strain against which life falls
+    is_level: bool = False  # a share of the static strength, so below 1
+    ratio: int | None = None  # R = Smin / Smax
+    minimum: int | None = None  # Smin, in the unit of the stress
+    reference_strength: float | None = None  # what the file's stresses were divided by, if they were
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    inputs: tuple[Variable, ...]  # constant test conditions among them
+    target: Variable
+    x: Floats  # tests × inputs; NaN is a blank
+    y: Floats  # log10 of cycles for a life, otherwise the target in its own unit
+    is_life: bool
+    runout: Mask  # where y is only a lower bound
+    rows: Indices  # each test's row number in its sheet
+    loading: Loading | None = None  # only a life has one
+    group: Variable | None = None
+    groups: Indices | None = None  # indices into the group's categories
+    notes: tuple[str, ...] = ()  # how the table was read, and what was left out
+    source: str = ""  # the file's name, with its credit or its "simulated" label
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def take(self, chosen: Indices | Mask) -> "Dataset":
+        """These tests alone."""
+        groups = None if self.groups is None else self.groups[chosen]
+        x, y, runout, rows = self.x[chosen], self.y[chosen], self.runout[chosen], self.rows[chosen]
+        return replace(self, x=x, y=y, runout=runout, rows=rows, groups=groups)
+
+    def position(self, name: str) -> int:
+        """Where an input stands in `x`. Letter case counts only where two names differ by nothing else."""
+        names = [each.name for each in self.inputs]
+        for spell in (str, lambda text: text.strip().casefold()):
+            found = [index for index, each in enumerate(names) if spell(each) == spell(name)]
+            if len(found) == 1:
+                return found[0]
+        raise FatigueLifeError(f"'{name}' is not an input. The inputs are: {', '.join(names)}.")
+
+    def typical_case(self) -> Floats:
+        """The inputs of the real test nearest the middle of the table, with its blanks filled."""
+        middle, distance = np.zeros(len(self.inputs)), np.zeros(len(self))
+        for index, (variable, column) in enumerate(zip(self.inputs, self.x.T, strict=True)):
+            known = column[~np.isnan(column)]
+            if variable.categories:
+                middle[index] = np.bincount(known.astype(int), minlength=1).argmax()
+                distance += column != middle[index]
+            elif len(known):
+                middle[index] = np.median(known)
+                distance += np.nan_to_num(np.abs(column - middle[index]) / (np.ptp(known) or 1), nan=1)
+        nearest = self.x[distance.argmin()]
+        return np.where(np.isnan(nearest), middle, nearest)
+
+    @property
+    def score_label(self) -> str:
+        """What `y`, and so every score, is measured in."""
+        return "log10 N" if self.is_life else self.target.label
+
+    def in_user_units(self, y: Floats) -> Floats:
+        """Cycles for a life; any other target as it is."""
+        return 10.0**y if self.is_life else y
+
+    @cached_property
+    def digest(self) -> str:
+        """A SHA-256 of everything that bears on a model: equal digests mean equal data."""
+        digest = hashlib.sha256(
+            repr((self.inputs, self.target, self.is_life, self.loading, self.group)).encode()
+        )
+        for values in (self.x, self.y, self.runout, () if self.groups is None else self.groups):
+            digest.update(np.nan_to_num(np.asarray(values, "<f8"), nan=np.inf).tobytes())
+        return digest.hexdigest()
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """Cases to predict, matched to a dataset's inputs."""
+
+    x: Floats  # cases × inputs, like `Dataset.x`; a blank stress is refused on reading
+    groups: Indices  # a tested group's index, or NEW_GROUP
+    columns: dict[str, list[str] | list[float] | Floats]  # every column the user gave, to show beside results

@@ -1,0 +1,1 @@
+"""Methods that learn a target from standardised inputs."""

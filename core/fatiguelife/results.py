@@ -1,0 +1,67 @@
+"""Results as plain data, so that one piece of code shows, prints, saves and exports them all."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import isnan
+from typing import Any
+
+import numpy as np
+
+from fatiguelife.charts import Chart
+
+
+@dataclass(frozen=True, eq=False)
+class ResultTable:
+    """Named columns of equal length, each a list or an array. NaN or None is an empty cell."""
+
+    title: str
+    columns: Mapping[str, Sequence[Any] | np.ndarray]
+    lives: tuple[str, ...] = ()  # the columns that count cycles, shown to three significant figures
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
+
+    def __getitem__(self, name: str) -> Any:
+        return self.columns[name]
+
+    def text(self, row: int, name: str) -> str:
+        """One cell, as a reader should see it."""
+        value = self.columns[name][row]
+        if not isinstance(value, float | np.floating):
+            return "" if value is None else str(value)
+        return "" if isnan(value) else life_text(value) if name in self.lives else number_text(value)
+
+    def __str__(self) -> str:
+        columns = [[name, *(self.text(row, name) for row in range(len(self)))] for name in self.columns]
+        widths = [max(map(len, column)) for column in columns]
+        lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in zip(*columns, strict=True))
+        return "\n".join([self.title, *lines])
+
+    def to_frame(self) -> Any:
+        """The table as a pandas DataFrame."""
+        import pandas
+
+        return pandas.DataFrame(dict(self.columns))
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """What a fit, a check or a study found: sentences first, then the tables and charts behind them."""
+
+    title: str
+    sentences: tuple[str, ...] = ()
+    tables: tuple[ResultTable, ...] = ()
+    charts: tuple[Chart, ...] = ()
+
+    def __str__(self) -> str:
+        return "\n\n".join(["\n".join([self.title, *self.sentences]), *map(str, self.tables)])
+
+
+def life_text(cycles: float | np.floating) -> str:
+    """Three significant figures, which is all that a fatigue life has."""
+    rounded = float(f"{cycles:.3g}")
+    return f"{rounded:,.0f}" if 100 <= rounded < 1e9 else f"{rounded:.3g}"
+
+
+def number_text(value: float | np.floating) -> str:
+    return f"{value:,.0f}" if 1e4 <= abs(value) < 1e9 else f"{value:.4g}"

@@ -1,0 +1,76 @@
+"""A setting is declared once; the form, the command-line option and the check all come from that."""
+
+from dataclasses import dataclass, field, fields
+from numbers import Integral, Real
+from typing import Any, TypeVar
+
+from fatiguelife.errors import FatigueLifeError
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Its kind is its default's type: bool, int, float, str, or a tuple of ints or floats."""
+
+    default: Any
+    label: str
+    help: str
+    low: float = float("-inf")
+    high: float = float("inf")
+    choices: tuple[str, ...] = ()
+
+    def parse(self, text: str) -> Any:
+        """The checked value for typed text, such as `80, 40, 20` or `1e-4`."""
+        try:
+            if isinstance(self.default, tuple):
+                return self.checked([type(self.default[0])(part) for part in text.replace(",", " ").split()])
+            return self.checked(type(self.default)(text.strip()))
+        except ValueError:
+            raise self._refusal(text) from None
+
+    def checked(self, value: Any) -> Any:
+        """The value in the setting's own type, or an error that names the setting."""
+        if not isinstance(self.default, tuple):
+            return self._checked_item(value, type(self.default))
+        items = value if isinstance(value, tuple | list) else [value]
+        if not items:
+            raise self._refusal("")
+        return tuple(self._checked_item(item, type(self.default[0])) for item in items)
+
+    def _checked_item(self, value: Any, kind: type) -> Any:
+        if kind in (int, float):
+            valid = isinstance(value, Integral if kind is int else Real) and self.low <= value <= self.high
+        else:
+            valid = isinstance(value, kind) and (not self.choices or value in self.choices)
+        if not valid:
+            raise self._refusal(value)
+        return kind(value)
+
+    def _refusal(self, value: Any) -> FatigueLifeError:
+        many = isinstance(self.default, tuple)
+        kind = type(self.default[0] if many else self.default)
+        if kind in (int, float):
+            noun = "whole number" if kind is int else "number"
+            wanted = f"{f'{noun}s' if many else f'a {noun}'} from {self.low:,.10g} to {self.high:,.10g}"
+        else:
+            wanted = "on or off" if kind is bool else f"one of {', '.join(self.choices)}"
+        return FatigueLifeError(f"{self.label} must be {wanted}, not '{value}'.")
+
+
+def setting(default: T, label: str, help: str, **bounds: Any) -> T:
+    """Declare a field of a `Settings` dataclass. Bounds are `low` and `high`, or `choices`."""
+    return field(default=default, metadata={"setting": Setting(default, label, help, **bounds)})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A frozen dataclass whose declared settings are checked when it is made."""
+
+    @classmethod
+    def declared(cls) -> dict[str, Setting]:
+        return {each.name: each.metadata["setting"] for each in fields(cls) if "setting" in each.metadata}
+
+    def __post_init__(self) -> None:
+        for name, declared in self.declared().items():
+            object.__setattr__(self, name, declared.checked(getattr(self, name)))

@@ -1,0 +1,1 @@
+"""S-N curves, classical fits, design curves and damage."""

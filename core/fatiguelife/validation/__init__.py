@@ -1,0 +1,1 @@
+"""Splits and scores on rows a model has not seen."""

@@ -1,0 +1,1 @@
+"""Examples, icon and help."""

@@ -1,0 +1,34 @@
+"""Simulated datasets whose truth is known."""
+
+import numpy as np
+
+from fatiguelife.dataset import Dataset, Loading, Variable
+
+
+def dataset(x, y, names=None, *, runout=None, is_life=False, **more):
+    x = np.asarray(x, float).reshape(len(y), -1)
+    return Dataset(
+        inputs=tuple(Variable(name) for name in names or [f"x{i + 1}" for i in range(x.shape[1])]),
+        target=Variable("cycles" if is_life else "y"),
+        x=x,
+        y=np.asarray(y, float),
+        is_life=is_life,
+        runout=np.zeros(len(y), bool) if runout is None else runout,
+        rows=np.arange(len(y)) + 2,
+        source="simulated",
+        **more,
+    )
+
+
+def true_log_life(stress):
+    return 15 - 14 * np.asarray(stress)
+
+
+def fatigue_tests(count=40, seed=0, scatter=0.3, stop=np.inf):
+    """Lives at five stress levels. `scatter` may be a function of stress; tests stop at log N = `stop`."""
+    stress = np.resize([0.6, 0.675, 0.75, 0.825, 0.9], count)
+    sigma = scatter(stress) if callable(scatter) else scatter
+    life = true_log_life(stress) + sigma * np.random.default_rng(seed).standard_normal(count)
+    return dataset(
+        stress, np.minimum(life, stop), ["Smax"], runout=life > stop, is_life=True, loading=Loading(0, True)
+    )
