@@ -1,0 +1,52 @@
+"""The choices behind curves, classical fits and damage sums."""
+
+from dataclasses import dataclass
+
+from fatiguelife.settings import Settings, setting
+
+FORMS = ("semi-log", "log-log", "semi-log-r", "log-log-r")
+LOADING_TYPES = ("not stated", "compression", "flexure", "splitting tension", "axial tension", "other")
+
+
+@dataclass(frozen=True)
+class CurveOptions(Settings):
+    probabilities: tuple[float, ...] = setting(
+        (0.05, 0.5, 0.95),
+        "Failure probabilities",
+        "One curve for each: 0.05 is the life that 5 % of specimens do not reach.",
+        low=1e-6,
+        high=1 - 1e-6,
+    )
+    hold: str = setting(
+        "R", "Hold", "What stays constant along a curve as the maximum stress changes.", choices=("R", "Smin")
+    )
+
+
+@dataclass(frozen=True)
+class FitOptions(Settings):
+    form: str = setting(
+        "auto",
+        "Form",
+        "log N against S or log S; the -r forms fit (1 − R) log N. "
+        "auto is semi-log for a stress level and log-log for a stress in units.",
+        choices=("auto", *FORMS),
+    )
+    survival: float = setting(
+        0.95, "Survival", "The share of specimens that outlive the design curve.", low=0.5, high=0.9999
+    )
+    confidence: float = setting(
+        0.95, "Confidence", "How sure that share is: 0.75 and 0.95 are usual.", low=0.5, high=0.99
+    )
+
+
+@dataclass(frozen=True)
+class DamageOptions(Settings):
+    partial_factor: float = setting(
+        1.0, "Partial factor", "Multiplies every stress for the check on the design curve.", low=1, high=10
+    )
+    allowable_sum: float = setting(
+        1.0, "Allowable sum", "The largest Miner sum that passes.", low=1e-6, high=1
+    )
+    repeats: float = setting(
+        1.0, "Repeats", "How many times the spectrum or history is applied.", low=1e-6, high=1e15
+    )
