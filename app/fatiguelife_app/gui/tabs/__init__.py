@@ -1,0 +1,1 @@
+"""The five tabs. Each redraws from the workspace."""

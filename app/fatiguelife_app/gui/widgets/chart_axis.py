@@ -1,0 +1,101 @@
+"""An axis that labels powers of ten and categories."""
+
+from html import escape
+from math import ceil, floor, log10
+from typing import Any
+
+import pyqtgraph as pg
+
+from fatiguelife.charts import NEUTRAL, Axis
+from fatiguelife.results import life_text, number_text
+from fatiguelife_app.gui.widgets.colours import Colours
+
+LONGEST_CATEGORY = 26
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+Ticks = list[tuple[float, list[float]]]
+
+
+def value_text(axis: Axis, value: float) -> str:
+    """A position on an axis, as the user knows it."""
+    if axis.categories:
+        return axis.categories[round(value)] if 0 <= round(value) < len(axis.categories) else ""
+    return life_text(10.0 ** min(value, 300)) if axis.log else number_text(value)
+
+
+def power_text(value: float) -> str:
+    """10 to the power of `value`: 0.2, 50, 10⁶ or 2×10⁶."""
+    exponent = floor(value + 1e-9)
+    if -2 <= exponent <= 2:
+        return f"{10**value:.4g}"
+    factor = f"{10 ** (value - exponent):.4g}"
+    return f"{'' if factor == '1' else f'{factor}×'}10{str(exponent).translate(_RAISED)}"
+
+
+class ChartAxis(pg.AxisItem):
+    def __init__(self, side: str) -> None:
+        super().__init__(side, maxTickLength=0)
+        self.axis = Axis("")
+        self.enableAutoSIPrefix(False)
+        self.setStyle(maxTextLevel=0, tickTextOffset=6, hideOverlappingLabels=False)
+
+    def show_axis(self, axis: Axis, colours: Colours) -> None:
+        self.axis = axis
+        self.setPen(colours.of(NEUTRAL))
+        self.setTickPen(colours.text)
+        self.setTextPen(colours.text)
+        self.setLabel(escape(axis.label), color=colours.text)
+        self.setGrid(False if axis.categories else 34)
+        self.setZValue(-1000)  # the grid lies under the data
+
+    def tickValues(self, low: float, high: float, size: float) -> Ticks:
+        """The labelled ticks, then those that only draw a faint grid line."""
+        low, high = sorted((low, high))
+        if high <= low or size <= 0:
+            return []
+        room = 64 if self.orientation == "bottom" else 30  # pixels that a label needs
+        if self.axis.categories:
+            return self._category_ticks(low, high, size)
+        if not self.axis.log or high > 300:
+            return [_round_ticks(low, high, size / (room * 1.2))]
+        if high - low < 0.7:
+            step, values = _round_ticks(10**low, 10**high, size / (room * 1.5))
+            return [(step, [log10(value) for value in values if value > 0])]
+        per_decade, decades = size / (high - low), range(floor(low), ceil(high) + 1)
+        stride = ceil(room * 0.6 / per_decade)
+        factors = (1, 2, 5) if per_decade > 3.4 * room or high - low < 2 else (1,)
+        major = [decade + log10(factor) for decade in decades if decade % stride == 0 for factor in factors]
+        between = [factor for factor in range(2, 10) if factor not in factors and per_decade > 50]
+        minor = [decade + log10(factor) for factor in between for decade in decades]
+        return [(1.0, [value for value in level if low <= value <= high]) for level in (major, minor)]
+
+    def _category_ticks(self, low: float, high: float, size: float) -> Ticks:
+        places = range(max(ceil(low), 0), min(floor(high) + 1, len(self.axis.categories)))
+        longest = max(map(len, self.axis.categories))
+        room = min(longest, 7) * 8 if self.orientation == "bottom" else 14
+        stride = ceil(room * (high - low) / size)
+        return [(float(stride), [float(place) for place in places[::stride]])]
+
+    def tickStrings(self, values: list[float], _scale: float, spacing: float) -> list[str]:
+        if self.axis.categories:
+            return [self._fitted(value_text(self.axis, value), spacing) for value in values]
+        if self.axis.log:
+            return [power_text(value) for value in values]
+        return [f"{round(value / spacing) * spacing:,.8g}" for value in values]
+
+    def _fitted(self, name: str, spacing: float) -> str:
+        """A category's name, cut to the room it has."""
+        room = LONGEST_CATEGORY
+        if self.orientation == "bottom":
+            room = max(int(self.width() * spacing / abs(self.range[1] - self.range[0]) / 7.5), 3)
+        return name if len(name) <= room else f"{name[: room - 1]}…"
+
+    def generateDrawSpecs(self, painter: Any) -> Any:
+        painter.setFont(self.font())
+        return super().generateDrawSpecs(painter)
+
+
+def _round_ticks(low: float, high: float, most: float) -> tuple[float, list[float]]:
+    """Multiples of 1, 2 or 5 times a power of ten."""
+    least = (high - low) / max(most, 3)
+    step = next(step for factor in (1, 2, 5, 10) if (step := factor * 10.0 ** floor(log10(least))) >= least)
+    return step, [index * step for index in range(ceil(low / step), floor(high / step) + 1)]

@@ -1,0 +1,159 @@
+"""Each kind of layer as pyqtgraph items."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainterPath, QPen
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
+
+from fatiguelife.charts import NEUTRAL, Band, Bars, Boxes, Heatmap, Layer, Line, Points
+from fatiguelife_app.gui.widgets.colours import Colours
+
+BAND_OPACITY = 0.18
+MOST_FAINT_POINTS = 5_000  # more only paint over one another
+MOST_NUMBERED_CELLS = 100
+_LINES = {
+    "solid": (2.0, Qt.PenStyle.SolidLine),
+    "thin": (1.0, Qt.PenStyle.SolidLine),
+    "dashed": (1.5, Qt.PenStyle.DashLine),
+    "dotted": (1.5, Qt.PenStyle.DotLine),
+}
+
+
+def items_for(layer: Layer, colours: Colours) -> list[QGraphicsItem]:
+    match layer:
+        case Line():
+            pen = line_pen(layer, colours)
+            return [pg.PlotCurveItem(*_floats(layer.x, layer.y), pen=pen, connect="finite", antialias=True)]
+        case Points():
+            return [_points(layer, colours)]
+        case Band():
+            return [_band(layer, colours)]
+        case Bars():
+            return _bars(layer, colours)
+        case Boxes():
+            return _boxes(layer, colours)
+        case Heatmap():
+            return _heatmap(layer, colours)
+
+
+def line_pen(line: Line, colours: Colours) -> QPen:
+    width, style = _LINES[line.style]
+    return pg.mkPen(colours.of(line.colour), width=width, style=style)
+
+
+def _arrow() -> QPainterPath:
+    """A ring on the point, with an arrow towards longer lives."""
+    path = QPainterPath()
+    path.addEllipse(QRectF(-0.1, -0.1, 0.2, 0.2))
+    for start, end in [((0.1, 0), (0.48, 0)), ((0.34, -0.1), (0.48, 0)), ((0.34, 0.1), (0.48, 0))]:
+        path.moveTo(*start)
+        path.lineTo(*end)
+    path.moveTo(-0.48, 0)  # keeps the ring at the middle of the symbol
+    return path
+
+
+_ARROW = _arrow()
+
+
+def marker(points: Points, colours: Colours) -> dict:
+    """The symbol, size, pen and brush of a layer's points."""
+    colour = colours.of(points.colour)
+    if points.style == "arrow":
+        return {"symbol": _ARROW, "size": 34, "pen": pg.mkPen(colour, width=1.4), "brush": pg.mkBrush(None)}
+    if points.style == "faint":
+        brush = pg.mkBrush(colours.of(points.colour, 0.3))
+        return {"symbol": "o", "size": 4, "pen": pg.mkPen(None), "brush": brush}
+    size = 8 if len(points.x) <= 300 else 5
+    rim = pg.mkPen(colours.background, width=0.7)
+    return {"symbol": "o", "size": size, "pen": rim, "brush": pg.mkBrush(colour)}
+
+
+def colour_map(heatmap: Heatmap) -> tuple[pg.ColorMap, float, float]:
+    """A heat map's colours, and the values at their two ends."""
+    if heatmap.diverging:
+        return pg.ColorMap(None, ["#2166ac", "#92c5de", "#f7f7f7", "#f4a582", "#b2182b"]), -1.0, 1.0
+    known = heatmap.values[np.isfinite(heatmap.values)]
+    low, high = (float(known.min()), float(known.max())) if known.size else (0.0, 1.0)
+    viridis = pg.ColorMap(None, ["#440154", "#3b528b", "#21918c", "#5ec962", "#fde725"])
+    return viridis, low, high if high > low else low + 1
+
+
+def _floats(*arrays: np.ndarray) -> list[np.ndarray]:
+    return [np.asarray(array, float) for array in arrays]
+
+
+def _points(points: Points, colours: Colours) -> QGraphicsItem:
+    x, y = _floats(points.x, points.y)
+    drawn = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
+    if points.style == "faint" and len(drawn) > MOST_FAINT_POINTS:
+        drawn = np.random.default_rng(0).choice(drawn, MOST_FAINT_POINTS, replace=False)
+    return pg.ScatterPlotItem(x=x[drawn], y=y[drawn], antialias=True, **marker(points, colours))
+
+
+def _band(band: Band, colours: Colours) -> QGraphicsItem:
+    x, y = np.r_[band.x, band.other_x[::-1]], np.r_[band.y, band.other_y[::-1]]
+    known = np.isfinite(x) & np.isfinite(y)
+    item = QGraphicsPathItem(pg.arrayToQPath(*_floats(x[known], y[known])))
+    item.setPen(pg.mkPen(None))
+    item.setBrush(colours.of(band.colour, BAND_OPACITY))
+    return item
+
+
+def _bars(bars: Bars, colours: Colours) -> list[QGraphicsItem]:
+    positions, heights = _floats(bars.positions, bars.heights)
+    known = np.isfinite(heights)
+    if not known.any():
+        return []
+    positions, heights = positions[known], heights[known]
+    if bars.horizontal:
+        shape = {"y": positions, "height": bars.width, "x0": 0, "width": heights}
+    else:
+        shape = {"x": positions, "width": bars.width, "y0": 0, "height": heights}
+    items = [pg.BarGraphItem(**shape, brush=colours.of(bars.colour, 0.85), pen=pg.mkPen(colours.background))]
+    if bars.errors is not None:
+        errors = np.nan_to_num(np.asarray(bars.errors, float)[known])
+        along, across = np.c_[heights - errors, heights + errors].ravel(), positions.repeat(2)
+        x, y = (along, across) if bars.horizontal else (across, along)
+        items.append(pg.PlotCurveItem(x, y, connect="pairs", pen=pg.mkPen(colours.text, width=1.2)))
+    return items
+
+
+def _boxes(boxes: Boxes, colours: Colours) -> list[QGraphicsItem]:
+    """Quartiles, with whiskers to the least and the greatest value."""
+    samples = [sample[np.isfinite(sample)] for sample in _floats(*boxes.samples)]
+    filled = [index for index, sample in enumerate(samples) if len(sample)]
+    if not filled:
+        return []
+    at, half = np.asarray(boxes.positions, float)[filled], boxes.width / 2
+    least, lower, median, upper, most = np.transpose(
+        [np.percentile(samples[index], [0, 25, 50, 75, 100]) for index in filled]
+    )
+    colour, fill = colours.of(boxes.colour), colours.of(boxes.colour, 0.3)
+    pen, bold = pg.mkPen(colour, width=1.2), pg.mkPen(colour, width=2.5)
+    return [
+        pg.BarGraphItem(x=at, width=boxes.width, y0=lower, y1=upper, brush=fill, pen=pen),
+        pg.PlotCurveItem(at.repeat(4), np.c_[least, lower, upper, most].ravel(), connect="pairs", pen=pen),
+        pg.PlotCurveItem(np.c_[at - half, at + half].ravel(), median.repeat(2), connect="pairs", pen=bold),
+    ]
+
+
+def _heatmap(heatmap: Heatmap, colours: Colours) -> list[QGraphicsItem]:
+    x, y, values = _floats(heatmap.x, heatmap.y, heatmap.values)
+    if not values.size:
+        return []
+    shades, low, high = colour_map(heatmap)
+    pixels = shades.map(np.nan_to_num((values - low) / (high - low)))
+    pixels[~np.isfinite(values)] = colours.of(NEUTRAL, 0.2).getRgb()
+    image = pg.ImageItem(pixels, axisOrder="row-major", levels=(0, 255))
+    dx, dy = (float(centres[1] - centres[0]) if len(centres) > 1 else 1.0 for centres in (x, y))
+    image.setRect(QRectF(x[0] - dx / 2, y[0] - dy / 2, dx * len(x), dy * len(y)))
+    items = [image]
+    if heatmap.diverging and values.size <= MOST_NUMBERED_CELLS:
+        for row, column in np.argwhere(np.isfinite(values)):
+            value = values[row, column]
+            ink = QColor("white" if abs(value) > 0.75 else "black")
+            number = pg.TextItem(f"{value:.2f}", color=ink, anchor=(0.5, 0.5))
+            number.setPos(x[column], y[row])
+            items.append(number)
+    return items

@@ -1,0 +1,102 @@
+"""A chart in the window: hover to read, click a test, drag to zoom, right-click to copy or save."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QFrame, QMenu, QToolTip, QWidget
+
+from fatiguelife.charts import Chart, Heatmap, Points
+from fatiguelife.results import number_text
+from fatiguelife_app.gui.widgets.chart_axis import value_text
+from fatiguelife_app.gui.widgets.chart_plot import ChartPlot
+from fatiguelife_app.gui.widgets.colours import colours_for
+from fatiguelife_app.gui.widgets.text import tooltip
+
+REACH = 9  # pixels within which the pointer is on a point or a line
+
+
+class ChartView(ChartPlot):
+    point_clicked = Signal(int)  # the test's row in its sheet
+    chart: Chart | None = None
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setMinimumSize(240, 180)
+        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self.box.setMouseMode(pg.ViewBox.RectMode)
+        self.scene().sigMouseClicked.connect(self._clicked)
+        self.show_chart(None)
+
+    def show_chart(self, chart: Chart | None) -> None:
+        self.chart = chart
+        self.setAccessibleName(chart.title if chart else "")
+        self.draw(chart, colours_for(self.palette()))
+
+    def sizeHint(self) -> QSize:
+        return QSize(480, 360)
+
+    def reading(self, position: QPoint) -> str:
+        """What lies under the pointer: a point, a cell of a map, or just the place."""
+        scene_position = self.mapToScene(position)
+        if self.chart is None or not self.box.sceneBoundingRect().contains(scene_position):
+            return ""
+        place = self.box.mapSceneToView(scene_position)
+        x, y, about = place.x(), place.y(), []
+        if found := self._point_at(scene_position):
+            points, index = found
+            x, y = points.x[index], points.y[index]
+            about = [points.label, "" if points.rows is None else f"Row {points.rows[index]}"]
+        for layer in self.chart.layers:
+            if isinstance(layer, Heatmap) and layer.values.size:
+                value = layer.values[np.abs(layer.y - y).argmin(), np.abs(layer.x - x).argmin()]
+                about.append(f"{layer.label or 'Value'}: {number_text(value)}" if np.isfinite(value) else "")
+        axes = [(self.chart.x, x), (self.chart.y, y)]
+        values = [f"{axis.label}: {value_text(axis, value)}".removeprefix(": ") for axis, value in axes]
+        return "\n".join(filter(None, [*about, *values]))
+
+    def _point_at(self, scene_position: QPointF) -> tuple[Points, int] | None:
+        place, (width, height) = self.box.mapSceneToView(scene_position), self.box.viewPixelSize()
+        nearest, found = float(REACH), None
+        for layer in self.chart.layers if self.chart else ():
+            if isinstance(layer, Points) and layer.style != "faint" and len(layer.x):
+                pixels = np.hypot((layer.x - place.x()) / width, (layer.y - place.y()) / height)
+                index = int(np.nan_to_num(pixels, nan=np.inf).argmin())
+                if pixels[index] <= nearest:
+                    nearest, found = pixels[index], (layer, index)
+        return found
+
+    def _clicked(self, click: "pg.GraphicsScene.mouseEvents.MouseClickEvent") -> None:
+        if click.double():
+            self.box.enableAutoRange()
+        elif click.button() == Qt.MouseButton.LeftButton and (found := self._point_at(click.scenePos())):
+            points, index = found
+            if points.rows is not None:
+                self.point_clicked.emit(int(points.rows[index]))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        text = "" if event.buttons() else self.reading(event.position().toPoint())
+        QToolTip.showText(event.globalPosition().toPoint(), tooltip(text, wrap=False), self)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """The wheel scrolls the page; with Ctrl it zooms."""
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "page"):
+            self.show_chart(self.chart)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.chart is not None:
+            self.context_menu(self.chart).popup(event.globalPos())
+
+    def context_menu(self, chart: Chart) -> QMenu:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Show &All", lambda: self.box.enableAutoRange())
+        return menu

@@ -1,0 +1,87 @@
+"""A `Finding` in the window: its sentences, then its charts, then its tables."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+
+from fatiguelife.results import Finding
+from fatiguelife_app.gui.widgets.chart_view import ChartView
+from fatiguelife_app.gui.widgets.table_view import TableView
+from fatiguelife_app.gui.widgets.text import heading, label
+
+CHART_HEIGHT = 320
+W = TypeVar("W", bound=QWidget)
+
+
+class _TitledTable(QWidget):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.title, self.view = heading(parent=self), TableView(self)
+        self.view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 4, 0, 0)
+        layout.addWidget(self.title)
+        layout.addWidget(self.view)
+
+
+class FindingView(QScrollArea):
+    """Its charts and tables are kept from one finding to the next, so that a redraw is quick."""
+
+    point_clicked = Signal(int)  # the test's row in its sheet
+
+    def __init__(self, parent: QWidget | None = None, charts_across: int = 2) -> None:
+        super().__init__(parent)
+        self.finding: Finding | None = None
+        self._page, self._across = QWidget(self), charts_across
+        self.title, self.sentences = heading(parent=self._page, scale=1.15), label(parent=self._page)
+        self.charts: list[ChartView] = []
+        self._tables: list[_TitledTable] = []
+        self._chart_grid, self._table_column = QGridLayout(), QVBoxLayout()
+        layout = QVBoxLayout(self._page)
+        layout.setContentsMargins(6, 6, 6, 6)
+        layout.addWidget(self.title)
+        layout.addWidget(self.sentences)
+        layout.addLayout(self._chart_grid, 1000)
+        layout.addLayout(self._table_column)
+        layout.addStretch(1)
+        self.setWidget(self._page)
+        self.setWidgetResizable(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+
+    def show_finding(self, finding: Finding | None) -> None:
+        if finding is self.finding:
+            return
+        self.finding, shown = finding, finding or Finding("")
+        for widget, text in [(self.title, shown.title), (self.sentences, "\n".join(shown.sentences))]:
+            widget.setText(text)
+            widget.setVisible(bool(text))
+        for index, view in enumerate(_enough(self.charts, len(shown.charts), self._new_chart)):
+            row, column = divmod(index, self._across)
+            span = self._across - column if index == len(shown.charts) - 1 else 1
+            self._chart_grid.removeWidget(view)
+            self._chart_grid.addWidget(view, row, column, 1, span)
+            view.show_chart(shown.charts[index])
+        for index, titled in enumerate(_enough(self._tables, len(shown.tables), self._new_table)):
+            titled.title.setText(shown.tables[index].title)
+            titled.view.show_table(shown.tables[index])
+
+    def _new_chart(self) -> ChartView:
+        view = ChartView(self._page)
+        view.setMinimumHeight(CHART_HEIGHT)
+        view.point_clicked.connect(self.point_clicked)
+        return view
+
+    def _new_table(self) -> _TitledTable:
+        titled = _TitledTable(self._page)
+        self._table_column.addWidget(titled)
+        return titled
+
+
+def _enough(widgets: list[W], count: int, make: Callable[[], W]) -> list[W]:
+    """The first `count` widgets, made where they are missing; the rest are hidden."""
+    widgets.extend(make() for _ in range(count - len(widgets)))
+    for index, widget in enumerate(widgets):
+        widget.setVisible(index < count)
+    return widgets[:count]

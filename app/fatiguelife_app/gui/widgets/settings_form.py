@@ -1,0 +1,160 @@
+"""A form made from declared settings, with their help as tooltips."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
+
+from fatiguelife.errors import FatigueLifeError
+from fatiguelife.settings import Setting, Settings
+from fatiguelife_app.gui.widgets.text import Notice, label, literal, tooltip
+
+LABEL_WIDTH = 118
+
+
+class Choice(QComboBox):
+    """A drop-down list of values. `chosen` is sent for the user's choices alone."""
+
+    chosen = Signal(object)
+
+    def __init__(self, parent: QWidget | None = None, options: Mapping[Any, str] | None = None) -> None:
+        super().__init__(parent)
+        self._values: list[Any] = []
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(8)
+        self.activated.connect(self._announce)
+        self.offer(options or {})
+
+    def offer(self, options: Mapping[Any, str]) -> None:
+        """List these values, each by its text."""
+        self._values = list(options)
+        self.clear()
+        self.addItems(list(options.values()))
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
+
+    @property
+    def value(self) -> Any:
+        return self._values[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def show_value(self, value: Any) -> None:
+        self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
+
+    def choose(self, value: Any) -> None:
+        """Pick a value as the user would."""
+        self.setCurrentIndex(self._values.index(value))
+        self.chosen.emit(value)
+
+    def _announce(self) -> None:
+        self.chosen.emit(self.value)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a form must not change a setting on the way
+
+
+class Form(QFormLayout):
+    """Rows whose labels are plain text, and line up from one form to the next."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setContentsMargins(0, 0, 0, 0)
+        self.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+
+    def add(self, text: str, field: QWidget, help: str = "") -> None:
+        name = label(text)
+        name.setFixedWidth(LABEL_WIDTH)
+        field.setAccessibleName(text)
+        for widget in (name, field):
+            widget.setToolTip(tooltip(help))
+        self.addRow(name, field)
+
+
+class SettingsForm(QWidget):
+    """Shows a `Settings`, and sends a checked copy whenever the user changes it."""
+
+    edited = Signal(object)
+
+    def __init__(self, parent: QWidget | None = None, leave_out: Collection[str] = ()) -> None:
+        super().__init__(parent)
+        self.settings: Settings | None = None
+        self.fields: dict[str, QWidget] = {}
+        self._leave_out = leave_out
+        self._form = Form(self)
+        self.problem = Notice(self)
+        self._form.addRow(self.problem)
+
+    def show_settings(self, settings: Settings | None) -> None:
+        if settings == self.settings:
+            return  # what the user is typing stays
+        if type(settings) is not type(self.settings):
+            self._build(settings.declared() if settings else {})
+        self.settings = settings
+        self.problem.say("")
+        self._fill()
+
+    def _build(self, declared: Mapping[str, Setting]) -> None:
+        for field in self.fields.values():
+            field.blockSignals(True)
+            row = self._form.takeRow(field)
+            for item in filter(None, (row.labelItem, row.fieldItem)):  # type: ignore[attr-defined]
+                item.widget().hide()
+                item.widget().deleteLater()
+        self.fields = {}
+        self._form.takeRow(self.problem)
+        for name, setting in declared.items():
+            if name not in self._leave_out:
+                self.fields[name] = self._add_field(name, setting)
+        self._form.addRow(self.problem)
+
+    def _add_field(self, name: str, setting: Setting) -> QWidget:
+        if isinstance(setting.default, bool):
+            box = QCheckBox(literal(setting.label), self)
+            box.setToolTip(tooltip(setting.help))
+            box.clicked.connect(lambda: self._set(name, box.isChecked()))
+            self._form.addRow(box)
+            return box
+        if setting.choices:
+            choice = Choice(self, {each: each for each in setting.choices})
+            choice.chosen.connect(partial(self._set, name))
+            self._form.add(setting.label, choice, setting.help)
+            return choice
+        line = QLineEdit(self)
+        line.editingFinished.connect(lambda: self._parse(name, setting, line.text()))
+        self._form.add(setting.label, line, setting.help)
+        return line
+
+    def _fill(self) -> None:
+        for name, field in self.fields.items():
+            value = getattr(self.settings, name)
+            if isinstance(field, QCheckBox):
+                field.setChecked(value)
+            elif isinstance(field, Choice):
+                field.show_value(value)
+            elif isinstance(field, QLineEdit):
+                field.setText(", ".join(map(str, value)) if isinstance(value, tuple) else str(value))
+
+    def _parse(self, name: str, setting: Setting, text: str) -> None:
+        try:
+            self._set(name, setting.parse(text))
+        except FatigueLifeError as error:
+            self._refuse(error)
+
+    def _set(self, name: str, value: Any) -> None:
+        if self.settings is None or value == getattr(self.settings, name):
+            return
+        try:
+            settings = replace(self.settings, **{name: value})
+        except FatigueLifeError as error:
+            self._refuse(error)
+        else:
+            self.show_settings(settings)
+            self.edited.emit(settings)
+
+    def _refuse(self, error: FatigueLifeError) -> None:
+        """Say why, and go back to the values in force, so that the form never shows one that is not."""
+        self.problem.say(str(error))
+        self._fill()

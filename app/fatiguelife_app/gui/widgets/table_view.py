@@ -1,0 +1,125 @@
+"""A `ResultTable` in the window. Only the cells in sight are ever turned into text."""
+
+from numbers import Number
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView, QWidget
+
+from fatiguelife.results import ResultTable
+from fatiguelife_app.gui.widgets.text import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+EMPTY = ResultTable("", {})
+MEASURED_CELLS = 1_500  # to choose the columns' widths
+WIDEST_COLUMN = 420
+_TOP = QModelIndex()
+_TEXT, _TIP, _ALIGN = (
+    Qt.ItemDataRole.DisplayRole,
+    Qt.ItemDataRole.ToolTipRole,
+    Qt.ItemDataRole.TextAlignmentRole,
+)
+_LEFT, _RIGHT = (
+    side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
+)
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.show_table(EMPTY)
+
+    def show_table(self, table: ResultTable) -> None:
+        self.beginResetModel()
+        self.table, self.names, self._rows = table, list(table.columns), len(table)
+        self._sides = [
+            _RIGHT if any(isinstance(value, Number) for value in column[:20]) else _LEFT
+            for column in table.columns.values()
+        ]
+        self.endResetModel()
+
+    def rowCount(self, _parent: Index = _TOP) -> int:
+        return self._rows
+
+    def columnCount(self, _parent: Index = _TOP) -> int:
+        return len(self.names)
+
+    def data(self, index: Index, role: int = _TEXT) -> Any:
+        if role in (_TEXT, _TIP):
+            text = self.table.text(index.row(), self.names[index.column()])
+            return text if role == _TEXT else tooltip(text) if len(text) > 30 else None
+        return self._sides[index.column()] if role == _ALIGN else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
+        if orientation == Qt.Orientation.Vertical or section >= len(self.names):
+            return None
+        return self.names[section] if role == _TEXT else self._sides[section] if role == _ALIGN else None
+
+
+class TableView(QTableView):
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._model = _Model(self)
+        self.setModel(self._model)
+        self.setAlternatingRowColors(True)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
+        # With a selection of its own the header does not ask about every row whenever it is painted.
+        self.horizontalHeader().setSelectionModel(type(self.selectionModel())(self._model, self))
+
+    @property
+    def table(self) -> ResultTable:
+        return self._model.table
+
+    def show_table(self, table: ResultTable | None) -> None:
+        table = EMPTY if table is None else table
+        self._model.show_table(table)
+        self.setAccessibleName(table.title)
+        width = self.fontMetrics().horizontalAdvance
+        rows = range(min(len(table), 60, MEASURED_CELLS // max(len(table.columns), 1)))
+        for position, name in enumerate(table.columns):
+            widest = max(map(width, [name, *(table.text(row, name) for row in rows)]))
+            self.setColumnWidth(position, min(widest + 26, WIDEST_COLUMN))
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        """Room for every row of a short table."""
+        rows = min(len(self.table), 14) * self.verticalHeader().defaultSectionSize()
+        header, bar = self.horizontalHeader(), self.horizontalScrollBar()
+        height = rows + header.sizeHint().height() + bar.sizeHint().height() + 2 * self.frameWidth()
+        return QSize(header.length() + 2 * self.frameWidth(), height)
+
+    def selected(self) -> ResultTable:
+        """The selected block, or the whole table where nothing is selected."""
+        if self.selectionModel().selection().isEmpty():
+            return self.table
+        block = self.selectionModel().selection().first()
+        names = self._model.names[block.left() : block.right() + 1]
+        rows = slice(block.top(), block.bottom() + 1)
+        return ResultTable(self.table.title, {name: self.table[name][rows] for name in names})
+
+    def copy(self) -> None:
+        QApplication.clipboard().setText(str(self.selected()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if len(self.table):
+            self.context_menu().popup(event.globalPos())
+
+    def context_menu(self) -> QMenu:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("&Copy", self.copy)
+        return menu

@@ -1,0 +1,78 @@
+"""Labels and tooltips that show a user's text as it is, never as markup."""
+
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QLabel, QMessageBox, QWidget
+
+
+def label(text: str = "", parent: QWidget | None = None, *, wrap: bool = True, dim: bool = False) -> QLabel:
+    widget = QLabel(parent)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setText(text)
+    widget.setWordWrap(wrap)
+    widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    if dim:
+        widget.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    return widget
+
+
+def heading(text: str = "", parent: QWidget | None = None, scale: float = 1.0) -> QLabel:
+    widget = label(text, parent)
+    font = widget.font()
+    font.setBold(True)
+    font.setPointSizeF(font.pointSizeF() * scale)
+    widget.setFont(font)
+    return widget
+
+
+def hint(text: str = "", parent: QWidget | None = None) -> QLabel:
+    """What to do next, in the middle of an empty space."""
+    widget = label(text, parent, dim=True)
+    font = widget.font()
+    font.setPointSizeF(font.pointSizeF() * 1.25)
+    widget.setFont(font)
+    widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    widget.setMargin(48)
+    return widget
+
+
+def tooltip(text: str, *, wrap: bool = True) -> str:
+    """What to give `setToolTip`, which takes markup. Long text wraps."""
+    spacing = "pre-wrap" if wrap else "pre"
+    return f'<p style="white-space: {spacing}">{escape(text)}</p>' if text else ""
+
+
+def literal(text: str) -> str:
+    """The text for a menu, a button or a tab, where `&` would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def show_problem(parent: QWidget | None, title: str, message: str, details: str = "") -> QMessageBox:
+    """Open a message box without waiting for it, so that no second event loop runs."""
+    box = QMessageBox(QMessageBox.Icon.Warning, title, "", QMessageBox.StandardButton.Ok, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(message)
+    box.setDetailedText(details)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+    return box
+
+
+class Notice(QLabel):
+    """A tinted line for something the user should know. It is hidden while it has no text."""
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(True)
+        self.setStyleSheet(
+            "QLabel { background: rgba(230, 159, 0, 46); border-left: 3px solid #e69f00; padding: 6px 8px;"
+            " color: palette(window-text) }"
+        )
+        self.hide()
+
+    def say(self, text: str) -> None:
+        self.setText(text)
+        self.setVisible(bool(text))

@@ -1,0 +1,113 @@
+"""The one place where the window keeps its state. Tabs change it, and redraw when it changes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from fatiguelife.dataset import Dataset
+from fatiguelife.errors import FatigueLifeError
+from fatiguelife.progress import Progress
+from fatiguelife.storage.project import Project
+from fatiguelife.tables.reading import to_dataset
+from fatiguelife_app.gui.jobs import Job, JobRunner
+
+T = TypeVar("T")
+NO_TABLE = "Open a table of tests, or drop one here.\nFile ▸ Examples has three to try."
+
+
+class Workspace(QObject):
+    changed = Signal()
+    opened = Signal()  # another project has taken this one's place; `changed` follows
+    said = Signal(str)  # a line for the status bar
+    failed = Signal(str, str)  # a title and a message, for a dialog
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs = JobRunner(self)
+        self.project = self._saved = Project()
+        self.path: Path | None = None  # the project's own file
+        self.dataset: Dataset | None = None
+        self.problem = NO_TABLE  # why there is no dataset
+
+    @property
+    def modified(self) -> bool:
+        return self.project is not self._saved
+
+    @property
+    def model_is_stale(self) -> bool:
+        """Whether there is a model, and the data or the settings have changed since it was trained."""
+        model, recipe, scheme = self.project.model, self.project.recipe, self.project.scheme
+        return model is not None and (self.dataset is None or not model.matches(self.dataset, recipe, scheme))
+
+    def update(self, **fields: Any) -> None:
+        """Change fields of the project."""
+        project = replace(self.project, **fields)
+        if project.table is not self.project.table or project.schema is not self.project.schema:
+            self.dataset, self.problem = _read(project)
+        self.project = project
+        self.changed.emit()
+
+    def open(self, project: Project, path: Path | None = None, *, modified: bool = False) -> None:
+        """Put another project in this one's place. No running job's result will be applied."""
+        self._take(project, _read(project), path, modified)
+
+    def load(
+        self,
+        title: str,
+        work: Callable[[Progress], Project],
+        path: Path | None = None,
+        modified: bool = False,
+    ) -> Job:
+        """`open` the project that `work` reads on a thread. The present one stays if that fails."""
+
+        def read(progress: Progress) -> tuple[Project, tuple[Dataset | None, str]]:
+            project = work(progress)
+            reading = _read(project)
+            progress.check()
+            return project, reading
+
+        return self.run(title, read, lambda loaded: self._take(loaded[0], loaded[1], path, modified))
+
+    def mark_saved(self, project: Project, path: Path) -> None:
+        """Note that this state of the project is now in this file."""
+        self._saved, self.path = project, path
+        self.changed.emit()
+
+    def run(self, title: str, work: Callable[[Progress], T], on_done: Callable[[T], object]) -> Job:
+        """Run work that the user waits for: with a progress bar, Cancel, and a dialog if it fails.
+
+        `work` must not touch the workspace or any other Qt object: take what it needs beforehand.
+        """
+        return self.jobs.start(Job(title, work, on_done, partial(self.failed.emit, title)))
+
+    def refresh(
+        self,
+        key: str,
+        work: Callable[[Progress], T],
+        on_done: Callable[[T], object],
+        on_error: Callable[[str], object],
+    ) -> Job:
+        """Work out something to show, quietly and beside any other job. Only the latest for a key counts."""
+        return self.jobs.start(Job(key, work, on_done, on_error, quiet=True))
+
+    def _take(
+        self, project: Project, reading: tuple[Dataset | None, str], path: Path | None, modified: bool
+    ) -> None:
+        self.project, self.path, (self.dataset, self.problem) = project, path, reading
+        self._saved = Project() if modified else project
+        self.jobs.abandon()
+        self.opened.emit()
+        self.changed.emit()
+
+
+def _read(project: Project) -> tuple[Dataset | None, str]:
+    if project.table is None or project.schema is None:
+        return None, NO_TABLE
+    try:
+        return to_dataset(project.table, project.schema), ""
+    except FatigueLifeError as error:
+        return None, str(error)
