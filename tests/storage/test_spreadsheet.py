@@ -31,8 +31,8 @@ AWKWARD = [
 def test_text_stays_text_in_a_workbook(tmp_path):
     write_tables(tmp_path / "a.xlsx", [ResultTable("T", dict.fromkeys(AWKWARD, AWKWARD))])
     rows = (
-        CalamineWorkbook.from_path(tmp_path / "a.xlsx", load_merged_cells=False)
-        .get_sheet_by_index(0)
+        CalamineWorkbook.from_path(tmp_path / "a.xlsx")
+        .get_sheet_by_index(0, load_merged_cells=False)
         .to_python()
     )
     assert rows == [AWKWARD, *([text] * len(AWKWARD) for text in AWKWARD)]
@@ -47,7 +47,7 @@ def test_numbers_and_blanks_come_back_over_many_blocks(tmp_path, suffix):
     table = ResultTable("T", {"R": values, "row": np.arange(9000), "listed": list(values)})
     path = tmp_path / f"a{suffix}"
     write_tables(path, [table])
-    found = pandas.read_csv(path) if suffix == ".csv" else pandas.read_excel(path, engine="calamine")
+    found = pandas.read_csv(path) if suffix == ".csv" else pandas.read_excel(path, engine="openpyxl")
     pandas.testing.assert_frame_equal(found, table.to_frame(), rtol=1e-12)
 
 
