@@ -37,6 +37,17 @@ class FitOptions(Settings):
     confidence: float = setting(
         0.95, "Confidence", "How sure that share is: 0.75 and 0.95 are usual.", low=0.5, high=0.99
     )
+    scatter: str = setting(
+        "auto",
+        "Scatter",
+        "For the design curve. auto lets it change with stress wherever the tests hint that it does.",
+        choices=("auto", "constant", "changing"),
+    )
+    by: str = setting(
+        "",
+        "Fit apart by",
+        "A column with one line for each value. Left empty: by every category, group and R that differs.",
+    )
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,72 @@
+"""The design curve: a tolerance limit that falls with stress and stays cautious beyond the tests."""
+
+import numpy as np
+
+from fatiguelife.arrays import Floats
+from fatiguelife.sn.classical import ClassicalFit, standard_error
+from fatiguelife.sn.tolerance import ToleranceLimit
+
+END_SPAN = 0.05  # the share of the tested range over which an end slope is taken
+
+
+def design_log_life(limit: ToleranceLimit, cases: Floats, confidence: float) -> Floats:
+    """No credit is taken for a condition beyond the tested ones, and a harsher one is paid for."""
+    nearest = nearest_tested(limit.fit, cases)
+    life = _along_stress(limit, nearest, confidence)
+    covariates = {each.position for each in limit.fit.terms.covariates} - {limit.fit.terms.conditions.load}
+    beyond = nearest.copy()
+    beyond[:, list(covariates)] = cases[:, list(covariates)]
+    if not np.array_equal(beyond, nearest, equal_nan=True):
+        life = np.minimum(life, _along_stress(limit, beyond, confidence))
+    return life
+
+
+def nearest_tested(fit: ClassicalFit, cases: Floats) -> Floats:
+    """The cases with each condition but stress brought into its tested range.
+
+    A cycle that reaches lower than any tested keeps its stress range, and so gets a higher maximum.
+    """
+    conditions, tests = fit.terms.conditions, fit.tests
+    stress, load = conditions.loading.stress, conditions.load
+    lowest, highest = np.fmin.reduce(tests), np.fmax.reduce(tests)
+    nearest = np.fmin(np.fmax(cases, lowest), highest)
+    nearest[np.isnan(cases)] = np.nan
+    nearest[:, stress] = cases[:, stress]
+    if load is not None:
+        if fit.terms.has_ratio:
+            nearest[:, load] = np.nan_to_num(nearest[:, load], nan=lowest[load])
+        shortfall = np.nan_to_num(np.maximum(lowest[load] - cases[:, load], 0))
+        if conditions.held == "Smin":
+            nearest[:, stress] += shortfall
+        elif lowest[load] < 1:
+            nearest[:, stress] *= 1 + shortfall / (1 - lowest[load])
+    return nearest
+
+
+def _along_stress(limit: ToleranceLimit, cases: Floats, confidence: float) -> Floats:
+    from scipy.special import stdtrit
+
+    fit = limit.fit
+    stress, low, high = cases[:, fit.terms.conditions.loading.stress], fit.stress.min(), fit.stress.max()
+    step = END_SPAN * (high - low)
+
+    def at(level: Floats | float) -> Floats:
+        return limit.log_life(fit.at_stress(cases, level))
+
+    # Where growing scatter bends the limit back, its value at the lowest stress caps the rest.
+    at_low = at(low)
+    life = np.minimum(at(np.clip(stress, low, high)), at_low)
+    if low <= stress.min() and stress.max() <= high:
+        return life
+
+    # Beyond the tests it goes on as a semi-log line: the end slope, or the confidence limit of the
+    # fit's mean slope, whichever gives the shorter life.
+    chord = (fit.terms.matrix(fit.at_stress(cases, low)) - fit.terms.matrix(fit.at_stress(cases, high))) / (
+        high - low
+    )
+    fall = chord @ limit.coefficients
+    doubt = stdtrit(fit.freedom, confidence) * standard_error(chord, limit.covariance)
+    below = np.minimum(fall - doubt, (at_low - at(low + step)) / step)
+    above = np.maximum(fall + doubt, (at(high - step) - at(high)) / step)
+    gain = np.maximum(below, 0) * np.maximum(low - stress, 0)
+    return life + gain - np.maximum(above, 0) * np.maximum(stress - high, 0)

@@ -1,0 +1,48 @@
+"""A published S-N curve, which gives no number outside its range."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from fatiguelife.arrays import Floats
+from fatiguelife.errors import FatigueLifeError
+
+CODE_STRENGTH = (
+    "The code's stress level is a share of a design fatigue strength, not of the measured static one."
+)
+ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class PublishedCurve:
+    name: str
+    label: str
+    source: str
+    loading_type: str
+    equation: str
+    range: str
+    formula: Callable[[Floats, Floats], Floats]  # Smax and R -> log N, NaN outside the range
+    note: str = ""
+
+    def log_life(self, stress: Floats, ratio: Floats) -> Floats:
+        """log N at each stress level and R. NaN marks a load outside the range, to be left blank."""
+        with np.errstate(all="ignore"):
+            life = self.formula(stress, ratio)
+        return np.where((stress > 0) & (stress < 1) & (life >= 0) & np.isfinite(life), life, np.nan)
+
+    def life(self, Smax: float, R: float | None = None, Smin: float | None = None) -> float:
+        """Cycles at a stress level, with either R or Smin."""
+        if R is not None and Smin is not None:
+            raise FatigueLifeError("Give R or Smin, not both.")
+        ratio = R if Smin is None or not Smax else Smin / Smax
+        log_life = self.log_life(np.array([Smax], float), np.array([ratio], float))[0]
+        if np.isnan(log_life):
+            load = f"Smax = {Smax:g} with {'no R or Smin' if ratio is None else f'R = {ratio:.4g}'}"
+            raise FatigueLifeError(f"{self.label} gives no life at {load}. Its range is {self.range}.")
+        return float(10**log_life)
+
+
+def within(values: Floats, low: float, high: float) -> Floats:
+    """The values, with NaN for those outside these bounds."""
+    return np.where((values >= low - ROUNDING) & (values <= high + ROUNDING), values, np.nan)

@@ -1,0 +1,196 @@
+"""Classical fits of a whole table: unlike tests apart, and one line with covariates for the rest."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fatiguelife.arrays import Floats, Indices, Mask
+from fatiguelife.dataset import Dataset
+from fatiguelife.errors import FatigueLifeError
+from fatiguelife.progress import SILENT, Progress
+from fatiguelife.sn.classical import ClassicalFit, fit_line
+from fatiguelife.sn.conditions import Conditions, loading_of
+from fatiguelife.sn.design import design_log_life
+from fatiguelife.sn.options import FitOptions
+from fatiguelife.sn.terms import Terms
+from fatiguelife.sn.tolerance import ToleranceLimit, tolerance_limit
+
+FEWEST_APART = 6  # failures for a line of their own, unless the user asks for it
+MOST_SERIES = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """Like tests, their line and its tolerance limit."""
+
+    label: str
+    fit: ClassicalFit
+    limit: ToleranceLimit
+    keys: tuple[int, ...] = ()  # the conditions that its tests share
+    pooled: tuple[str, ...] = ()  # conditions whose effect it counts as scatter
+
+
+@dataclass(frozen=True, eq=False)
+class SnFit:
+    conditions: Conditions
+    options: FitOptions  # with the form that was used
+    overall: ClassicalFit  # one plain line through every test, however unlike
+    apart: tuple[Series, ...]
+    together: Series | None  # for every case that has no series of its own
+    refusals: tuple[str, ...]  # why a series, or `together`, has no line
+
+    @property
+    def series(self) -> tuple[Series, ...]:
+        return self.apart if self.together is None else (*self.apart, self.together)
+
+    @property
+    def intercept(self) -> float:
+        return self.overall.intercept
+
+    @property
+    def slope(self) -> float:
+        return self.overall.slope
+
+    @property
+    def sigma(self) -> float:
+        return self.overall.sigma
+
+    @property
+    def runouts(self) -> int:
+        return int(self.overall.runout.sum())
+
+    @property
+    def pooled_over(self) -> list[str]:
+        """The conditions in which the tests behind `intercept`, `slope` and `sigma` differ."""
+        explained = self.conditions.load if self.overall.terms.has_ratio else None
+        varying = self.conditions.varying(self.overall.chosen)
+        return [self.conditions.variables[each].name for each in varying if each != explained]
+
+    @property
+    def design_label(self) -> str:
+        return f"Design curve {100 * self.options.survival:g}/{100 * self.options.confidence:g}"
+
+    def governing(self, cases: Floats) -> list[tuple[Series, Mask]]:
+        """Each series with the cases that it answers for. A case of no stated group may be of any."""
+        conditions, found, settled = self.conditions, [], np.zeros(len(cases), bool)
+        keys = conditions.keys(cases)
+        for series in self.apart:
+            shared = list(series.keys)
+            same = keys[:, shared] == conditions.keys(series.fit.tests[:1])[:, shared]
+            open_group = np.isnan(cases[:, shared]) & (np.array(shared) == conditions.group)
+            found.append((series, (same | open_group).all(1)))
+            settled |= same.all(1)
+        if self.together is not None:
+            found.append((self.together, ~settled & _of_failed_kinds(conditions, cases)))
+        return [(series, answered) for series, answered in found if answered.any()]
+
+    def design_log_life(self, x: Floats, groups: Indices | None = None) -> Floats:
+        cases, life = self.conditions.described(x, groups), np.full(len(x), np.inf)
+        for series, answered in self.governing(cases):
+            own = design_log_life(series.limit, cases[answered], self.options.confidence)
+            life[answered] = np.minimum(life[answered], own)
+        if np.isinf(life).any():
+            kinds = tuple(filter(self.conditions.is_kind, self.conditions.varying(self.overall.chosen)))
+            case = self.conditions.label(cases[np.isinf(life).argmax()], kinds)
+            why = " ".join(self.refusals) or "No specimen of this kind failed."
+            raise FatigueLifeError(f"No design curve can be given for {case}. {why}")
+        return life
+
+
+def fit_sn(
+    dataset: Dataset, options: FitOptions | None = None, progress: Progress = SILENT, **settings: float | str
+) -> SnFit:
+    """Classical S-N lines and design curves. `settings` are `FitOptions` by name."""
+    options = replace(options or FitOptions(), **settings)  # type: ignore[arg-type]
+    if options.form == "auto":
+        options = replace(options, form="semi-log" if loading_of(dataset).is_level else "log-log")
+    terms = _plain_terms(dataset, options.form)
+    conditions, everything = terms.conditions, np.ones(len(dataset), bool)
+    overall = fit_line(terms, everything)
+    keys, selections = _selections(terms, options.by)
+    parts = progress.split([1.0] * (len(selections) + 1))
+    apart, refusals = [], []
+    for chosen, part in zip(selections, parts, strict=False):
+        label = conditions.label(conditions.tests[chosen][0], keys)
+        try:
+            if not options.by and (chosen & ~dataset.runout).sum() < FEWEST_APART:
+                raise FatigueLifeError(f"it has fewer than {FEWEST_APART} failures.")
+            apart.append(replace(_series(label, terms, chosen, options, part), keys=keys))
+        except FatigueLifeError as error:
+            refusals.append(f"{label} has no line of its own: {str(error).split(': ', 1)[-1]}")
+    try:
+        together = _series(
+            "All tests", terms, _of_failed_kinds(conditions, conditions.tests), options, parts[-1]
+        )
+    except FatigueLifeError as error:
+        if not apart:
+            raise
+        together = None
+        refusals.append(f"The tests have no common line: {str(error).split(': ', 1)[-1]}")
+    return SnFit(conditions, options, overall, tuple(apart), together, tuple(refusals))
+
+
+def _plain_terms(dataset: Dataset, form: str) -> Terms:
+    loading = loading_of(dataset)
+    stress, name = dataset.x[:, loading.stress], dataset.inputs[loading.stress].name
+    unusable = ~(stress > 0) | (loading.is_level & (stress >= 1))
+    if unusable.any():
+        wanted = "above 0 and, as a stress level, below 1" if loading.is_level else "above 0"
+        raise FatigueLifeError(
+            f"No S-N curve can be given: {name} must be {wanted}, "
+            f"and in row {dataset.rows[unusable][0]} it is {stress[unusable][0]:g}."
+        )
+    if not form.endswith("-r"):
+        return Terms(Conditions.of(dataset), form)
+    conditions = Conditions(dataset, "R")
+    if conditions.load is None or not (conditions.tests[:, conditions.load] < 1).all():
+        raise FatigueLifeError(f"The form {form} needs a column of R or Smin, with R below 1 in every test.")
+    return Terms(conditions, form)
+
+
+def _selections(terms: Terms, by: str) -> tuple[tuple[int, ...], list[Mask]]:
+    """The conditions by which to fit apart, and the tests of each series."""
+    conditions = terms.conditions
+    varying = conditions.varying(np.ones(len(conditions.tests), bool))
+    if by:
+        if conditions.position(by) == conditions.loading.stress:
+            raise FatigueLifeError(f"Lines cannot be fitted apart by {by}, which is the stress.")
+        keys = [each for each in varying if each == conditions.position(by)]
+    else:
+        keys = [each for each in varying if conditions.is_kind(each)]
+        keys = [each for each in keys if not (terms.has_ratio and each == conditions.load)]
+    if not keys:
+        return (), []
+    _, index, sizes = np.unique(
+        conditions.keys(conditions.tests)[:, keys], axis=0, return_inverse=True, return_counts=True
+    )
+    if by and len(sizes) > MOST_SERIES:
+        raise FatigueLifeError(f"{by} has {len(sizes):,} values; at most {MOST_SERIES} can be fitted apart.")
+    if len(sizes) > MOST_SERIES or (not by and sizes.max() < FEWEST_APART):
+        return (), []
+    return tuple(keys), [index.ravel() == each for each in range(len(sizes))]
+
+
+def _series(label: str, plain: Terms, chosen: Mask, options: FitOptions, progress: Progress) -> Series:
+    conditions = plain.conditions
+    terms, pooled = plain.with_covariates(chosen)
+    fit = fit_line(terms, chosen)
+    unlike = [each for each in pooled if conditions.is_kind(each) and each != conditions.group]
+    if unlike:
+        raise FatigueLifeError(
+            f"No S-N curve can be given: the tests differ in {conditions.variables[unlike[0]].name}, and are "
+            "too few or too unevenly spread to tell its effect from that of stress. To pool them, ignore it."
+        )
+    if not fit.falls:
+        raise FatigueLifeError("No S-N curve can be given: life does not fall with stress in these tests.")
+    names = tuple(conditions.variables[each].name for each in pooled)
+    return Series(label, fit, tolerance_limit(fit, options, progress), pooled=names)
+
+
+def _of_failed_kinds(conditions: Conditions, cases: Floats) -> Mask:
+    """Whether some specimen failed in each of a case's categories: run-outs alone fix no line."""
+    failures, known = conditions.tests[~conditions.dataset.runout], np.ones(len(cases), bool)
+    for position, variable in enumerate(conditions.dataset.inputs):
+        if variable.categories:
+            known &= np.isnan(cases[:, position]) | np.isin(cases[:, position], failures[:, position])
+    return known
