@@ -2,9 +2,9 @@
 
 from html import escape
 from math import ceil, floor, log10
-from typing import Any
 
 import pyqtgraph as pg
+from PySide6.QtCore import QRectF
 
 from fatiguelife.charts import NEUTRAL, Axis
 from fatiguelife.results import life_text, number_text
@@ -36,7 +36,7 @@ class ChartAxis(pg.AxisItem):
         super().__init__(side, maxTickLength=0)
         self.axis = Axis("")
         self.enableAutoSIPrefix(False)
-        self.setStyle(maxTextLevel=0, tickTextOffset=6, hideOverlappingLabels=False)
+        self.setStyle(maxTextLevel=0, tickTextOffset=6)
 
     def show_axis(self, axis: Axis, colours: Colours) -> None:
         self.axis = axis
@@ -89,9 +89,8 @@ class ChartAxis(pg.AxisItem):
             room = max(int(self.width() * spacing / abs(self.range[1] - self.range[0]) / 7.5), 3)
         return name if len(name) <= room else f"{name[: room - 1]}…"
 
-    def generateDrawSpecs(self, painter: Any) -> Any:
-        painter.setFont(self.font())
-        return super().generateDrawSpecs(painter)
+    def boundingRect(self) -> QRectF:
+        return super().boundingRect().adjusted(-20, -8, 20, 8)  # or a label near either end is left out
 
 
 def _round_ticks(low: float, high: float, most: float) -> tuple[float, list[float]]:

@@ -99,10 +99,7 @@ class SettingsForm(QWidget):
     def _build(self, declared: Mapping[str, Setting]) -> None:
         for field in self.fields.values():
             field.blockSignals(True)
-            row = self._form.takeRow(field)
-            for item in filter(None, (row.labelItem, row.fieldItem)):  # type: ignore[attr-defined]
-                item.widget().hide()
-                item.widget().deleteLater()
+            self._form.removeRow(field)
         self.fields = {}
         self._form.takeRow(self.problem)
         for name, setting in declared.items():
