@@ -29,6 +29,13 @@ class Variable:
             return ["" if np.isnan(value) or value < 0 else self.categories[int(value)] for value in values]
         return values.tolist()
 
+    def in_name_order(self, values: Floats | Indices) -> Floats:
+        """Values that sort alike whatever order the categories were met in. A blank sorts first."""
+        if not self.categories:
+            return np.nan_to_num(np.asarray(values, float), nan=-np.inf)
+        places = np.append(np.argsort(np.argsort(self.categories)), -1.0)
+        return places[np.nan_to_num(values, nan=-1).astype(int)]
+
 
 @dataclass(frozen=True)
 class Loading:
@@ -96,6 +103,16 @@ class Dataset:
     def in_user_units(self, y: Floats) -> Floats:
         """Cycles for a life; any other target as it is."""
         return 10.0**y if self.is_life else y
+
+    @cached_property
+    def ranks(self) -> Indices:
+        """Each test's place in an order that ignores the sheet's. Exact copies share a place."""
+        columns = [each.in_name_order(column) for each, column in zip(self.inputs, self.x.T, strict=True)]
+        keys = np.array([self.runout, self.y, *reversed(columns)])
+        order = np.lexsort(keys)
+        ranks = np.zeros(len(self), int)
+        ranks[order[1:]] = (keys[:, order[1:]] != keys[:, order[:-1]]).any(0).cumsum()
+        return ranks
 
     @cached_property
     def digest(self) -> str:

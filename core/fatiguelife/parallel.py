@@ -2,12 +2,11 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import TypeVar
-
-from threadpoolctl import threadpool_limits
 
 from fatiguelife.errors import Cancelled
 from fatiguelife.progress import Progress
@@ -15,6 +14,30 @@ from fatiguelife.progress import Progress
 T = TypeVar("T")
 CORES = os.cpu_count() or 1
 _thread = threading.local()
+_pin_lock, _pin = threading.Lock(), ExitStack()
+_pin_holders = 0
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Small matrices multiply faster on one thread, and results do not depend on the core count.
+
+    The limit is the process's, so it is lifted only when the last job that asked for it ends.
+    """
+    from threadpoolctl import threadpool_limits
+
+    global _pin_holders
+    with _pin_lock:
+        if not _pin_holders:
+            _pin.enter_context(threadpool_limits(1, "blas"))
+        _pin_holders += 1
+    try:
+        yield
+    finally:
+        with _pin_lock:
+            _pin_holders -= 1
+            if not _pin_holders:
+                _pin.close()
 
 
 def run_all(
@@ -22,7 +45,6 @@ def run_all(
 ) -> list[T]:
     """Each task's result, in order. The first failure stops the others and is raised.
 
-    BLAS is held to one thread, which is faster here and keeps results independent of the core count.
     A task that calls this again runs its own tasks in turn, since the cores are already taken.
     """
     parts = progress.split(costs or [1.0] * len(tasks))
@@ -42,7 +64,7 @@ def run_all(
 
     if getattr(_thread, "is_worker", False):
         return [run(task, part) for task, part in zip(tasks, parts, strict=True)]
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(CORES) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(CORES) as pool:
         futures = [pool.submit(run, task, part) for task, part in zip(tasks, parts, strict=True)]
         try:
             finished, _ = wait(futures, return_when=FIRST_EXCEPTION)

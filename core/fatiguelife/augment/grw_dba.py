@@ -1,0 +1,114 @@
+"""GRW-DBA: weighted averages of random groups of rows, with weights set by DTW distance."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from fatiguelife.arrays import Floats, Indices, Mask
+from fatiguelife.augment.augmenter import Augmenter, Draw
+from fatiguelife.augment.dtw import dtw_distances
+from fatiguelife.distances import in_blocks, squared_distances
+from fatiguelife.progress import Progress
+from fatiguelife.settings import setting
+
+NEIGHBOURHOOD = 7  # a row and its six nearest
+LARGEST_POOL = 256  # the mean of a larger group is the table's mean, at a far higher cost
+NEAREST_SHARE = 0.3  # of the first row's weight, for each of its two nearest
+HIGHEST_WEIGHT = 1 / (1 + 2 * NEAREST_SHARE)  # 0.625, which leaves the rest nothing
+
+
+@dataclass(frozen=True)
+class GrwDba(Augmenter):
+    name: ClassVar[str] = "grw-dba"
+    label: ClassVar[str] = "GRW-DBA"
+
+    groups: str = setting(
+        "nearest",
+        "Groups",
+        "Draw each group from a row's nearest neighbours, which keeps curvature, or from all rows, as the paper does.",
+        choices=("nearest", "all"),
+    )
+
+    def prepare(self, rows: Floats, rng: np.random.Generator, progress: Progress) -> Draw:
+        pools = _neighbourhoods(rows, progress) if self.groups == "nearest" else _whole_table(len(rows), rng)
+        ranking = _dtw_ranking(rows, pools, progress)
+        pooled = rows[pools]
+
+        def draw(count: int, rng: np.random.Generator) -> Floats:
+            twister = np.random.Generator(np.random.MT19937(rng.integers(2**32)))
+
+            def averages(turns: Indices) -> Floats:
+                progress.check()
+                weights = group_weights(ranking, len(turns), twister)
+                return (weights @ pooled).swapaxes(0, 1).reshape(-1, rows.shape[1])
+
+            made = in_blocks(averages, np.arange(-(-count // len(pools))), pools.size)
+            return made[rng.permutation(len(made))[:count]]
+
+        return draw
+
+
+def random_groups(size: int, count: int, rng: np.random.Generator) -> Mask:
+    """Subsets of two or more out of `size` rows, each as likely as any other."""
+    members = rng.integers(2, size=(count, size), dtype=bool)
+    while (too_small := members.sum(1) < min(2, size)).any():
+        members[too_small] = rng.integers(2, size=(too_small.sum(), size), dtype=bool)
+    return members
+
+
+def group_weights(ranking: Indices, each: int, rng: np.random.Generator) -> Floats:
+    """Pools × `each` × pool size: the weight of every row in `each` random groups from every pool."""
+    pools, size, _ = ranking.shape
+    count = pools * each
+    members = random_groups(size, count, rng)
+    sizes = members.sum(1)
+    first = (members.cumsum(1) > rng.integers(sizes)[:, None]).argmax(1)
+    order = ranking[np.arange(count) // each, first] + size * np.arange(count)[:, None]
+    members = members.ravel()[order]
+    place = np.minimum(members.cumsum(1), 4) * members  # 0 outside, 1 first, 2 and 3 nearest, 4 the rest
+
+    chance = (rng.permutation(count) + rng.random(count)) / count  # one to each slice: never repeated
+    x = HIGHEST_WEIGHT * chance
+    rest = (1 - x / HIGHEST_WEIGHT) / np.maximum(sizes - 3, 1)
+    by_place = np.column_stack([0 * x, x, NEAREST_SHARE * x, NEAREST_SHARE * x, rest])
+    # Two or three rows weigh alike, and the random factor pulls their average toward the pool's mean.
+    small = sizes < 4
+    by_place[small] = (1 - chance[small, None]) / size
+    by_place[small, 1:] += (chance / sizes)[small, None]
+
+    weights = np.empty(count * size)
+    weights[order] = by_place.ravel()[place + 5 * np.arange(count)[:, None]]
+    return weights.reshape(pools, each, size)
+
+
+def _neighbourhoods(rows: Floats, progress: Progress) -> Indices:
+    size = min(NEIGHBOURHOOD, len(rows))
+
+    def nearest(block: Floats) -> Indices:
+        progress.check()
+        return np.argpartition(squared_distances(block, rows), size - 1)[:, :size]
+
+    return in_blocks(nearest, rows, len(rows))
+
+
+def _whole_table(count: int, rng: np.random.Generator) -> Indices:
+    pools = -(-count // LARGEST_POOL)
+    return np.resize(rng.permutation(count), (pools, -(-count // pools)))
+
+
+def _dtw_ranking(rows: Floats, pools: Indices, progress: Progress) -> Indices:
+    """For each row of each pool, the pool's places from itself outward."""
+    size, single = pools.shape[1], rows.astype(np.float32)
+    one, other = np.triu_indices(size, 1)
+    ends = np.sort([pools[:, one].ravel(), pools[:, other].ravel()], axis=0)
+    pairs, repeats = np.unique(ends[0] * len(rows) + ends[1], return_inverse=True)
+
+    def measure(block: Indices) -> Floats:
+        progress.check()
+        return dtw_distances(single[block // len(rows)], single[block % len(rows)])
+
+    distances = np.full((len(pools), size, size), -1, np.float32)
+    measured = in_blocks(measure, pairs, 4 * rows.shape[1])[repeats].reshape(len(pools), -1)
+    distances[:, one, other] = distances[:, other, one] = measured
+    return distances.argsort(kind="stable")

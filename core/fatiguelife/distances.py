@@ -1,0 +1,30 @@
+"""Distances between rows, and working through many rows in bounded memory."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from fatiguelife.arrays import Floats
+
+_BLOCK_VALUES = 250_000  # small enough to stay in the processor's cache
+
+
+def squared_distances(rows: Floats, others: Floats) -> Floats:
+    squares = rows @ (-2 * others.T)
+    squares += (rows**2).sum(1)[:, None]
+    squares += (others**2).sum(1)
+    return np.maximum(squares, 0, out=squares)
+
+
+def in_blocks(function: Callable[[np.ndarray], np.ndarray], rows: np.ndarray, width: int) -> np.ndarray:
+    """`function(rows)`, where it needs `width` working values for each row."""
+    size = max(16, _BLOCK_VALUES // max(width, 1))
+    if len(rows) <= size:
+        return function(rows)
+    return np.concatenate([function(rows[start : start + size]) for start in range(0, len(rows), size)])
+
+
+def spread(values: Floats) -> Floats:
+    """Each column's standard deviation, raised where a rare value would lie very many of them out."""
+    scale = np.maximum(values.std(0), np.ptp(values, axis=0) / 6)
+    return np.where(scale > 0, scale, 1)

@@ -1,0 +1,74 @@
+"""What every learner is given, and what it gives back."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from fatiguelife.arrays import Floats
+from fatiguelife.augment.augmenter import Augmenter
+from fatiguelife.progress import Progress
+from fatiguelife.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Real training rows, standardised, with no blanks. A run-out stands at its expected life."""
+
+    x: Floats
+    y: Floats
+    zeros: Floats  # where each input's and then the target's own zero lies; NaN where no logarithm applies
+    augmenter: Augmenter | None = None
+
+    @property
+    def rows(self) -> Floats:
+        return np.column_stack([self.x, self.y])
+
+    def at_most(self, count: int, seed: int) -> "Sample":
+        """A random part, where the whole would cost too much."""
+        if len(self.y) <= count:
+            return self
+        chosen = np.random.default_rng(seed).permutation(len(self.y))[:count]
+        return replace(self, x=self.x[chosen], y=self.y[chosen])
+
+    def with_synthetic(self, seed: int, progress: Progress, most: int) -> "Sample":
+        """The real rows, followed by at most so many of the augmenter's."""
+        if self.augmenter is None:
+            return self
+        rng = np.random.default_rng(seed)
+        draw = self.augmenter.prepare(self.rows, rng, progress)
+        rows = np.vstack([self.rows, draw(min(self.augmenter.multiple * len(self.y), most), rng)])
+        return Sample(rows[:, :-1], rows[:, -1], self.zeros)
+
+
+class Fitted:
+    """What a learner found: an immutable function from standardised inputs to the standardised target."""
+
+    def predict(self, x: Floats) -> Floats:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Learner(Settings):
+    name: ClassVar[str]
+    label: ClassVar[str]
+    takes_synthetic_rows: ClassVar[bool] = False
+
+    def fit(self, sample: Sample, seed: int, progress: Progress) -> Fitted:
+        raise NotImplementedError
+
+    def members(self, rows: int, inputs: int) -> tuple["Member", ...]:
+        """What is fitted to a table of this size. Several members are blended by their held-out errors."""
+        return (Member(self.label, self, self.takes_synthetic_rows),)
+
+    def notes(self, rows: int, inputs: int) -> tuple[str, ...]:
+        """What the user should know of how a table of this size is handled."""
+        return ()
+
+
+@dataclass(frozen=True)
+class Member:
+    label: str
+    learner: Learner
+    augmented: bool = False
+    prior: float = 1.0  # its share of the blend before any evidence

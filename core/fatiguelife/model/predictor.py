@@ -1,0 +1,59 @@
+"""A fitted function with the scaling and the physics around it: the median of a model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fatiguelife.arrays import Floats, Indices
+from fatiguelife.distances import in_blocks, squared_distances
+from fatiguelife.encoding import Encoding
+from fatiguelife.learners.learner import Fitted
+from fatiguelife.model.sn_shape import SnShape
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    encoding: Encoding
+    fitted: Fitted
+    y_mean: float
+    y_scale: float
+    y_lowest: float  # what the fitted function says is held within these, so that it cannot run wild
+    y_highest: float
+    tests: Floats  # the distinct training inputs, standardised
+    shape: SnShape | None  # where the stress varies
+
+    def median(self, x: Floats) -> Floats:
+        """On the scale of `Dataset.y`."""
+        features, curve_of_case = self.along_stress(x)
+        medians = self.medians_at(features)[curve_of_case]
+        if self.shape is None:
+            return medians[:, 0]
+        stress = x[:, self.shape.stress]
+        return self.shape.between(medians, stress) + self.shape.beyond(medians, stress)
+
+    def along_stress(self, x: Floats) -> tuple[Floats, Indices]:
+        """Curves × knots × features, and each case's curve. Without a stress, a case is a curve of one knot."""
+        if self.shape is None:
+            return self.encoding.standardise(x)[:, None], np.arange(len(x))
+        others = np.array(x, float, order="C")
+        others[:, self.shape.stress] = 0
+        _, first, curve_of_case = np.unique(
+            others.view(f"V{others.itemsize * x.shape[1]}")[:, 0], return_index=True, return_inverse=True
+        )
+        grid = np.repeat(others[first, None], len(self.shape.knots), axis=1)
+        grid[..., self.shape.stress] = self.shape.knots
+        features = self.encoding.standardise(grid.reshape(-1, x.shape[1]))
+        return features.reshape(*grid.shape[:2], len(self.encoding.sources)), curve_of_case
+
+    def medians_at(self, features: Floats) -> Floats:
+        """Curves × knots."""
+        held = np.clip(features.reshape(-1, features.shape[2]), self.encoding.lowest, self.encoding.highest)
+        y = np.clip(self.y_mean + self.y_scale * self.fitted.predict(held), self.y_lowest, self.y_highest)
+        y = y.reshape(features.shape[:2])
+        return self.shape.falling(y) if self.shape else y
+
+    def distances_at(self, features: Floats) -> Floats:
+        """Curves × knots: how far the nearest test is, in standard deviations."""
+        flat = features.reshape(-1, features.shape[2])
+        squares = in_blocks(lambda block: squared_distances(block, self.tests).min(1), flat, len(self.tests))
+        return np.sqrt(squares).reshape(features.shape[:2])

@@ -1,0 +1,120 @@
+"""How far tests fall from the median, calibrated on held-out errors."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fatiguelife.arrays import Floats, Indices, Mask
+
+PROBITS = np.linspace(-5, 5, 201)  # normal deviates: failure probabilities from 3e-7 to 1 − 3e-7
+FARTHEST = 10.0  # in usual distances; the range widens no more beyond it
+_TREND_PRIOR = 0.25  # standard deviation of the change in ln σ for one of stress
+_THINNESS_PRIOR = (0.4, 0.3)  # mean and standard deviation of the power of distance
+_TAIL_PRIOR = 0.1  # standard deviation of 1/ν
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """σ = exp(level + trend · driver) · (1 + (distance / usual)²)^(thinness / 2).
+
+    The driver is the stress, or else the predicted value; the distance is to the nearest test.
+    """
+
+    level: float
+    trend: float
+    driver_lowest: float  # the driver is held within what was calibrated
+    driver_highest: float
+    thinness: float
+    usual_distance: float
+    deviates: Floats  # the error in units of σ at each of PROBITS
+    rows: int  # how many errors it rests on
+
+    def sigma(self, driver: Floats, distance: Floats) -> Floats:
+        driver = np.clip(driver, self.driver_lowest, self.driver_highest)
+        return np.exp(
+            self.level + self.trend * driver + self.thinness * _remoteness(distance, self.usual_distance)
+        )
+
+    def deviate(self, probit: float) -> float:
+        return float(np.interp(probit, PROBITS, self.deviates))
+
+    @classmethod
+    def calibrated(
+        cls, errors: Floats, runout: Mask, driver: Floats, distance: Floats, groups: Indices | None = None
+    ) -> "Scatter":
+        """The censored Student-t fit to measured less predicted, where a run-out's error is a lower bound."""
+        from scipy.optimize import minimize
+        from scipy.special import betaln, ndtr, stdtr, stdtrit
+
+        usual = max(float(np.median(distance)), 0.5)
+        unit = float(np.sqrt(np.mean(errors**2))) or 1e-9
+        freedom = _degrees_of_freedom(errors, runout, groups)
+        worth = (
+            1.0 if groups is None else freedom / len(errors)
+        )  # rows of one group repeat one piece of evidence
+        design = np.column_stack([np.ones(len(errors)), driver, _remoteness(distance, usual)])
+        centre, width = np.append(0, design[:, 1:].mean(0)), np.array([1, driver.std() or 1, 1])
+        design = (design - centre) / width
+
+        def surprise(values: Floats) -> float:
+            log_sigma, nu = design @ values[:3], 1 / values[3]
+            z = errors / unit * np.exp(-log_sigma)
+            density = -log_sigma - (nu + 1) / 2 * np.log1p(z**2 / nu) - betaln(nu / 2, 0.5) - np.log(nu) / 2
+            likelihood = density[~runout].sum() + np.log(stdtr(nu, -z[runout]) + 1e-300).sum()
+            prior = [
+                values[0] / 3,
+                values[1] / _TREND_PRIOR,
+                (values[2] - _THINNESS_PRIOR[0]) / _THINNESS_PRIOR[1],
+                values[3] / _TAIL_PRIOR,
+            ]
+            return float(np.dot(prior, prior) / 2 - worth * likelihood)
+
+        bounds = [(-8, 3), (-1, 1), (0.15, 1.2), (0.005, 0.34)]
+        *found, tail = minimize(
+            surprise, [0, 0, _THINNESS_PRIOR[0], 0.05], method="L-BFGS-B", bounds=bounds
+        ).x
+        level, trend, thinness = np.array(found) / width
+        level += np.log(unit) - trend * centre[1] - thinness * centre[2]
+
+        nu = 1 / min(tail + 1 / freedom, 0.5)  # heavy tails, and heavier for how little σ rests on
+        deviates = -np.sign(PROBITS) * stdtrit(nu, ndtr(-np.abs(PROBITS)))
+        standardised = errors / unit * np.exp(-design @ found)
+        deviates[PROBITS < 0] *= _lower_widening(standardised, runout, stdtrit(nu, 0.05))
+        return cls(
+            float(level),
+            float(trend),
+            float(driver.min()),
+            float(driver.max()),
+            float(thinness),
+            usual,
+            deviates,
+            len(errors),
+        )
+
+
+def _remoteness(distance: Floats, usual: float) -> Floats:
+    return np.log1p(np.minimum(distance / usual, FARTHEST) ** 2) / 2
+
+
+def _degrees_of_freedom(errors: Floats, runout: Mask, groups: Indices | None) -> float:
+    """Of σ: the failures less the trend, or Satterthwaite's where part of the error is shared by each group."""
+    failures = max(np.sum(~runout) - 2.0, 2.0)
+    if groups is None:
+        return failures
+    counts = np.bincount(groups)
+    shared = np.bincount(groups, errors) ** 2 / np.maximum(counts, 1)
+    share = shared.sum() / (np.sum(errors**2) or 1)
+    return float(
+        min(failures, 1 / (share**2 * np.sum((counts / len(groups)) ** 2) + (1 - share) ** 2 / failures))
+    )
+
+
+def _lower_widening(errors: Floats, runout: Mask, fitted: float) -> float:
+    """Short lives often have the longer tail. Where the Kaplan-Meier 5 % error lies beyond the fitted one,
+    the lower side moves toward it, the farther the more rows there are."""
+    order = np.argsort(errors, kind="stable")
+    surviving = np.cumprod(1 - ~runout[order] / np.arange(len(errors) + 1, 1, -1))
+    if len(errors) < 19 or surviving[-1] > 0.95:
+        return 1.0
+    observed = np.interp(0.05, 1 - surviving, errors[order])
+    return 1 + max(0.0, float(observed / fitted) - 1) * len(errors) / (len(errors) + 40)
