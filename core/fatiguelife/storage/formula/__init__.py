@@ -1,0 +1,1 @@
+"""The model as a formula: a calculator sheet, a written equation and a Python file."""

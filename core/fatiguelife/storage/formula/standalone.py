@@ -1,0 +1,63 @@
+"""What the exported Python file has of its own. The rest of it is an excerpt of the product."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from fatiguelife.dataset import NEW_GROUP, Variable
+from fatiguelife.model.life_model import LifeModel, probability_name
+
+MODEL: LifeModel  # the file ends by setting this
+SILENT = None
+
+
+class FatigueLifeError(ValueError):
+    """A case that cannot be predicted."""
+
+
+def run_all(tasks: Sequence[Callable[[Any], Any]], progress: Any) -> list[Any]:
+    return [task(progress) for task in tasks]
+
+
+def predict(cases: Mapping[str, Any], probabilities: Sequence[float] = (0.05, 0.95)) -> dict[str, Any]:
+    """`predicted` (the median), a value for each failure probability, and `outside_range`, by case.
+
+    `cases` maps each input's name to a value or a list of them; None or NaN is a blank.
+    """
+    dataset = MODEL.dataset  # noqa: F821
+    if missing := [each.name for each in dataset.inputs if each.name not in cases]:
+        raise FatigueLifeError(f"These inputs have no value: {', '.join(missing)}.")
+    columns = [_numbers(each, cases[each.name]) for each in dataset.inputs]
+    named = _listed(cases.get(dataset.group.name) if dataset.group else None)
+    tested = dataset.group.categories if dataset.group else ()
+    groups = [tested.index(each) if each in tested else NEW_GROUP for each in map(_text, named)]
+    *columns, groups_of_cases = np.broadcast_arrays(*columns, groups)
+    x = np.column_stack(columns)
+    if dataset.loading and not (x[:, dataset.loading.stress] > 0).all():
+        raise FatigueLifeError(f"'{dataset.inputs[dataset.loading.stress].name}' must be above zero.")
+    values = dataset.in_user_units(MODEL.quantiles(x, (0.5, *probabilities), groups_of_cases))  # noqa: F821
+    names = ["predicted", *map(probability_name, probabilities)]
+    return {**dict(zip(names, values.T, strict=True)), "outside_range": MODEL.outside(x)}  # noqa: F821
+
+
+def _numbers(variable: Variable, given: Any) -> np.ndarray:
+    if not variable.categories:
+        numbers = np.atleast_1d(np.asarray(given, float))
+        if np.isinf(numbers).any():
+            raise FatigueLifeError(f"'{variable.name}' must be finite.")
+        return numbers
+    texts = [_text(each) for each in _listed(given)]
+    if set(texts) - {"", *variable.categories}:
+        raise FatigueLifeError(f"'{variable.name}' must be one of: {', '.join(variable.categories)}.")
+    return np.array([variable.categories.index(text) if text else np.nan for text in texts])
+
+
+def _listed(given: Any) -> list[Any]:
+    return np.atleast_1d(np.asarray(given, object)).tolist()
+
+
+def _text(value: Any) -> str:
+    if value is None or value != value:
+        return ""
+    return f"{value:.15g}" if isinstance(value, float) else str(value).strip()
