@@ -46,6 +46,8 @@ class Loading:
     ratio: int | None = None  # R = Smin / Smax
     minimum: int | None = None  # Smin, in the unit of the stress
     reference_strength: float | None = None  # what the file's stresses were divided by, if they were
+    file_names: tuple[str, str] = ("", "")  # the file's columns for Smax and Smin, where they were converted
+    file_scale: float = 1.0  # a value there over the input's: the strength, 100 for percent, below 0 if signed
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,3 +134,4 @@ class Cases:
     x: Floats  # cases × inputs, like `Dataset.x`; a blank stress is refused on reading
     groups: Indices  # a tested group's index, or NEW_GROUP
     columns: dict[str, list[str] | list[float] | Floats]  # every column the user gave, to show beside results
+    notes: tuple[str, ...] = ()  # what was assumed, and what was not used

@@ -1,0 +1,154 @@
+"""A sheet's cells, before anything is known about the table in them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, time
+from functools import cached_property
+from itertools import chain
+from math import isfinite, isnan, nan
+from numbers import Number
+from typing import Any, Self
+
+import numpy as np
+
+from fatiguelife import limits
+from fatiguelife.arrays import Floats, Indices, Mask
+from fatiguelife.errors import FatigueLifeError
+from fatiguelife.tables.addresses import Area
+from fatiguelife.tables.numbers import is_error, is_no_value, parse_number, plain, tidy
+
+EMPTY, NO_VALUE, NUMBER, TEXT = range(4)
+SPARE_ROWS = 100  # titles, headers and notes do not count against the limit on rows
+_BLOCK = 20_000  # cells converted at a time, so that other threads get their turn
+# Typed numbers that no convention reads otherwise, and that lose nothing as a float: not 1.234, not 007.
+_PLAIN = re.compile(r"-?(?![1-9]\d{0,2}\.\d{3}$)(?:0|[1-9]\d{0,14})(?:\.\d+)?(?:[eE][-+]\d\d?)?", re.ASCII)
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    numbers: Floats  # rows × columns; NaN where a cell is empty or text
+    codes: Indices  # each cell's place in `texts`
+    texts: tuple[str, ...]  # the distinct texts, "" first
+    rows: Indices  # each row's number in the sheet
+    columns: Indices  # each column's place in the sheet
+
+    @cached_property
+    def kinds(self) -> Indices:
+        """Each cell as EMPTY, NO_VALUE, NUMBER or TEXT. A spreadsheet error stands where a number would."""
+        of_texts = np.array([_kind(text) for text in self.texts], np.int8)
+        return np.where(np.isnan(self.numbers), of_texts[self.codes], np.int8(NUMBER))
+
+    def text(self, row: int, column: int) -> str:
+        return self.texts[self.codes[row, column]] or plain(self.numbers[row, column])
+
+    def line(self, row: int) -> list[str]:
+        return [self.text(row, column) for column in range(len(self.columns))]
+
+    def take(self, rows: Indices | Mask | slice, columns: Indices | Mask | slice = slice(None)) -> Self:
+        numbers, codes = self.numbers[rows][:, columns], self.codes[rows][:, columns]
+        part = replace(
+            self, numbers=numbers, codes=codes, rows=self.rows[rows], columns=self.columns[columns]
+        )
+        if "kinds" in vars(self):
+            vars(part)["kinds"] = self.kinds[rows][:, columns]
+        return part
+
+    def without_empty_lines(self) -> Self:
+        filled = self.kinds != EMPTY
+        return self.take(filled.any(axis=1), filled.any(axis=0))
+
+    def without_unused_texts(self) -> Self:
+        used = np.zeros(len(self.texts), bool)
+        used[0] = used[self.codes] = True
+        texts = tuple(self.texts[code] for code in np.flatnonzero(used).tolist())
+        return replace(self, codes=(np.cumsum(used, dtype=np.int32) - 1)[self.codes], texts=texts)
+
+    @property
+    def area(self) -> Area:
+        return Area(int(self.rows[0]), int(self.columns[0]), int(self.rows[-1]), int(self.columns[-1]))
+
+
+def _kind(text: str) -> int:
+    if not text:
+        return EMPTY
+    return NO_VALUE if is_no_value(text) else NUMBER if parse_number(text) or is_error(text) else TEXT
+
+
+def require_size(rows: int, columns: int, cells: int | None = None) -> None:
+    for count, most, noun in (
+        (rows, limits.TABLE_ROWS, "rows"),
+        (columns, limits.TABLE_COLUMNS, "columns"),
+        (rows * columns if cells is None else cells, limits.TABLE_CELLS, "cells"),
+    ):
+        if count > most:
+            raise FatigueLifeError(f"The table has more than the limit of {most:,} {noun}.")
+
+
+class _Codes(dict[Any, int]):
+    """A code for each distinct cell that is not a number."""
+
+    def __init__(self) -> None:
+        self.texts = {"": 0}
+
+    def __missing__(self, cell: Any) -> int:
+        self[cell] = self.texts.setdefault(_as_text(cell), len(self.texts))
+        return self[cell]
+
+
+def _as_text(cell: Any) -> str:
+    match cell:
+        case str():
+            return tidy(cell)
+        case bool() | np.bool_():
+            return str(cell).upper()
+        case datetime() if cell.time() == time():
+            return str(cell.date())
+    return (
+        "" if cell is None or (isinstance(cell, float) and isnan(cell)) else str(getattr(cell, "value", cell))
+    )
+
+
+def _as_number(cell: Any, is_typed: bool) -> float:
+    if isinstance(cell, str):
+        return float(cell) if is_typed and _PLAIN.fullmatch(cell) else nan
+    is_number = isinstance(cell, Number) and not isinstance(cell, bool | complex)
+    return float(cell) if is_number and isfinite(cell) else nan
+
+
+def grid_of(
+    lines: Iterable[tuple[int, Sequence[Any]]], width: int, first_column: int = 0, is_typed: bool = False
+) -> Grid:
+    """The cells of numbered lines, each `width` long. Where `is_typed`, numbers arrive as text too."""
+    known, rows, numbers, codes = _Codes(), [], [np.empty(0)], [np.empty(0, np.int32)]
+    block: list[Sequence[Any]] = []
+
+    def convert() -> None:
+        cells = list(chain.from_iterable(block))
+        values = np.array(
+            [cell if type(cell) is float else _as_number(cell, is_typed) for cell in cells], float
+        )
+        others = np.flatnonzero(~np.isfinite(values))
+        values[others] = nan
+        coded = np.zeros(len(cells), np.int32)
+        coded[others] = [known[cells[at]] for at in others.tolist()]
+        numbers.append(values)
+        codes.append(coded)
+        block.clear()
+
+    for row, line in lines:
+        if line.count("") < width:
+            rows.append(row)
+            block.append(line)
+            if len(block) * width >= _BLOCK:
+                require_size(len(rows) - SPARE_ROWS, 0, (len(rows) - SPARE_ROWS) * width)
+                convert()
+    convert()
+    shape = (len(rows), width)
+    return Grid(
+        np.concatenate(numbers).reshape(shape),
+        np.concatenate(codes).reshape(shape),
+        tuple(known.texts),
+        np.array(rows, int),
+        np.arange(width) + first_column,
+    )

@@ -1,0 +1,257 @@
+"""From a file, pasted text or a DataFrame to a Table."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from fatiguelife import limits
+from fatiguelife.errors import FatigueLifeError
+from fatiguelife.tables import vocabulary
+from fatiguelife.tables.addresses import Area, listed
+from fatiguelife.tables.grid import EMPTY, NUMBER, Grid, grid_of, require_size
+from fatiguelife.tables.headers import column_names
+from fatiguelife.tables.layout import Layout, find_table, table_in
+from fatiguelife.tables.numbers import tidy
+from fatiguelife.tables.table import DECIMAL_MARKS, Table
+from fatiguelife.tables.text_files import decoded, separator_of, text_grid
+
+TABLE_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".csv", ".tsv", ".txt", ".dat")
+SECTION = "Section"
+
+
+def open_table(
+    source: Any,
+    sheet: str | None = None,
+    cell_range: str | None = None,
+    decimal: str = "",
+    wanted: Sequence[str] = (),
+) -> Table:
+    """The table in a file, a DataFrame or a mapping of names to values.
+
+    `cell_range` may hold the header or start below it. `decimal` says whether the mark in numbers such as
+    1,234 is a decimal "point" or "comma", where the table does not settle it. With no sheet named,
+    the one that has most of the `wanted` columns is taken, or else the first that has lives.
+    """
+    if decimal and decimal not in DECIMAL_MARKS:
+        raise FatigueLifeError(f"The decimal mark must be point or comma, not '{decimal}'.")
+    if isinstance(source, Table):
+        table = source
+    elif isinstance(source, str | os.PathLike):
+        table = _file_table(Path(source), sheet, cell_range or "", wanted)
+    elif hasattr(source, "items"):
+        table = _columns_table(source)
+    else:
+        raise FatigueLifeError(f"A table is a path, a DataFrame or a mapping, not {type(source).__name__}.")
+    return replace(table, decimal=decimal) if decimal else table
+
+
+def pasted_table(text: str) -> Table:
+    """The table in a range copied from a spreadsheet, or in any other delimited text."""
+    return _text_table(text, "\t" if "\t" in text else separator_of(text), "", "Pasted table")
+
+
+def _file_table(path: Path, sheet: str | None, cell_range: str, wanted: Sequence[str]) -> Table:
+    from fatiguelife.tables.workbooks import is_workbook
+
+    try:
+        with path.open("rb") as file:
+            is_too_large = os.fstat(file.fileno()).st_size > limits.TABLE_BYTES
+            content = b"" if is_too_large else file.read()
+        if is_too_large:
+            raise FatigueLifeError(f"It is larger than the limit of {limits.TABLE_BYTES // 10**6} MB.")
+        if not content:
+            raise FatigueLifeError("It is empty.")
+        if is_workbook(content):
+            table = _workbook_table(content, sheet, cell_range, path.name, wanted)
+        else:
+            text = decoded(content)
+            table = _text_table(text, separator_of(text), cell_range, path.name)
+    except OSError as error:
+        raise FatigueLifeError(f"Cannot open {path}: {error.strerror}.") from None
+    except FatigueLifeError as error:
+        raise FatigueLifeError(f"Cannot read {path.name}. {error}") from None
+    return replace(table, path=str(path.resolve()))
+
+
+def _text_table(text: str, separator: str, cell_range: str, source: str) -> Table:
+    table = _grid_table(text_grid(text, separator), cell_range, source)
+    last = table.columns[table.names[-1]]
+    if (
+        separator in (",", " ")
+        and last.is_numeric
+        and _is_unnamed(last.name)
+        and not _is_unnamed(table.names[0])
+        and not cell_range
+    ):
+        cause = (
+            "A comma inside a number needs quotes around it"
+            if separator == ","
+            else "A space splits a number or a name"
+        )
+        raise FatigueLifeError(
+            f"Row {table.rows[np.argmax(~last.is_blank)]} has more cells than the header has names. {cause}."
+        )
+    return replace(table, separator=separator)
+
+
+def _is_unnamed(name: str) -> bool:
+    return name.startswith("Column ")
+
+
+def _workbook_table(
+    content: bytes, sheet: str | None, cell_range: str, source: str, wanted: Sequence[str]
+) -> Table:
+    from fatiguelife.tables.workbooks import Workbook
+
+    book = Workbook(content)
+    names = book.visible_sheets or book.sheets
+    if sheet is not None:
+        names = tuple(book.sheets[at] for at in vocabulary.matching(str(sheet), book.sheets)[:1])
+        if not names:
+            raise FatigueLifeError(f"It has no sheet '{sheet}'. Its sheets are: {listed(book.sheets, 40)}.")
+    tables, refusals = [], []
+    for name in names:
+        grid, notes = book.cells(name)
+        try:
+            table = _grid_table(grid, cell_range, source)
+        except FatigueLifeError as error:
+            refusals.append((grid.numbers.size, error))
+            continue
+        tables.append(replace(table, sheet=name, sheets=book.sheets, notes=(*table.notes, *notes)))
+        if _has_lives(table) and not wanted:
+            break
+    if not tables:
+        raise max(refusals, key=lambda each: each[0])[1] if refusals else FatigueLifeError("It is empty.")
+    table = max(
+        tables,
+        key=lambda each: (
+            sum(bool(vocabulary.matching(name, each.names)) for name in wanted),
+            _has_lives(each) != bool(wanted),
+            (each.cells.kinds == NUMBER).sum(),
+        ),
+    )
+    others = listed(f"'{name}'" for name in names if name != table.sheet)
+    return replace(table, notes=(*table.notes, f"Other sheets, not read: {others}.")) if others else table
+
+
+def _has_lives(table: Table) -> bool:
+    is_life = [
+        vocabulary.says(vocabulary.LIFE, name) or vocabulary.words(name) == "n" for name in table.names
+    ]
+    is_raw = [not vocabulary.says(vocabulary.DERIVED, name) for name in table.names]
+    return len(table) >= limits.FEWEST_TRAINING_ROWS and any(map(min, is_life, is_raw))
+
+
+def _grid_table(grid: Grid, cell_range: str, source: str) -> Table:
+    grid = grid.without_empty_lines()
+    if not grid.numbers.size:
+        raise FatigueLifeError("It is empty.")
+    layout = table_in(grid, Area.parse(cell_range)) if cell_range else find_table(grid)
+    if layout is None:
+        raise FatigueLifeError("It has no rows of numbers.")
+    used = (grid.kinds[np.r_[layout.header, layout.body]][:, layout.columns] != EMPTY).any(axis=0)
+    layout = replace(layout, columns=layout.columns[used])
+    cells, header = grid.take(layout.body, layout.columns), grid.take(layout.header, layout.columns)
+    require_size(*cells.numbers.shape)
+    names, units = column_names([header.line(row) for row in range(len(header.rows))], cells.columns.tolist())
+    table = Table(
+        names,
+        units,
+        cells,
+        _credited(source, grid, layout),
+        chosen_range=cell_range,
+        notes=() if cell_range else _unread(grid, layout),
+    )
+    table = _with_sections(table, grid, layout)
+    return replace(table, cells=table.cells.without_unused_texts())
+
+
+def _credited(source: str, grid: Grid, layout: Layout) -> str:
+    """The file's name, with any title line that gives its source or says that it is simulated."""
+    above = range(min(np.r_[layout.header, layout.body][0], 10))
+    titles = (" ".join(filter(None, grid.line(row))) for row in above)
+    return " — ".join(
+        [source, *(title[:300] for title in titles if re.match(r"source:|simulated", title, re.IGNORECASE))]
+    )
+
+
+def _unread(grid: Grid, layout: Layout) -> tuple[str, ...]:
+    """A note on the numbers above, below and beside the table."""
+    unread = grid.kinds == NUMBER
+    unread[np.ix_(np.r_[layout.header, layout.body], layout.columns)] = False
+    rows, columns = np.arange(len(grid.rows))[:, None], np.arange(len(grid.columns))
+    beside = ~np.isin(columns, layout.columns)
+    sides = (
+        columns < layout.columns[0],
+        beside & (columns > layout.columns[0]),
+        ~beside & (rows < layout.body[0]),
+        ~beside & (rows > layout.body[0]),
+    )
+    areas = [
+        grid.take(cells.any(axis=1), cells.any(axis=0)).area
+        for side in sides
+        if (cells := unread & side).any()
+    ]
+    return (f"Numbers outside the table, not read: {listed(areas)}.",) if areas else ()
+
+
+def _with_sections(table: Table, grid: Grid, layout: Layout) -> Table:
+    """Headings that divide all the rows into sections become a column; any others are named in a note."""
+    headings = layout.headings
+    inside = headings[headings > layout.body[0]]
+    if not len(inside):
+        return table
+    section = headings.searchsorted(layout.body) - 1
+    starts_table = len(layout.header) and (
+        headings[0] > layout.header[-1] or (grid.codes[inside + 1] == grid.codes[layout.header[0]]).all()
+    )
+    if section[0] < 0 or not starts_table or SECTION in table.names:
+        return replace(
+            table, notes=(*table.notes, f"Rows with a text alone, not read: {listed(grid.rows[inside])}.")
+        )
+    cells, codes = table.cells, grid.codes[headings][:, layout.columns].max(axis=1)[section]
+    cells = replace(
+        cells,
+        numbers=np.c_[cells.numbers, np.full(len(codes), np.nan)],
+        codes=np.c_[cells.codes, codes],
+        columns=np.r_[cells.columns, cells.columns[-1] + 1],
+    )
+    note = f"The headings in rows {listed(grid.rows[headings])} are read as a column '{SECTION}'."
+    return replace(
+        table,
+        names=(*table.names, SECTION),
+        units=(*table.units, ""),
+        cells=cells,
+        notes=(*table.notes, note),
+    )
+
+
+def _columns_table(source: Mapping[Any, Any]) -> Table:
+    """A DataFrame or a mapping. A single value stands for all rows, which count from 2 as under a header."""
+    names, columns = [], []
+    for name, values in source.items():
+        names.append(tidy(" ".join(map(str, name)) if isinstance(name, tuple) else str(name)))
+        if hasattr(values, "to_numpy"):
+            values = values.to_numpy(object, na_value=None)
+        if np.ndim(values := np.asarray(values, object)) > 1 or any(
+            isinstance(each, list | dict) for each in values.flat
+        ):
+            raise FatigueLifeError(f"'{name}' must be one value or a flat list of values.")
+        columns.append(values.ravel().tolist())
+    length = max(map(len, columns), default=0)
+    if not length or not all(columns):
+        raise FatigueLifeError("The table is empty.")
+    require_size(length, len(columns))
+    for name, column in zip(names, columns, strict=True):
+        if len(column) not in (1, length):
+            raise FatigueLifeError(f"'{name}' has {len(column)} values, but another column has {length}.")
+    rows = zip(*(column * (length // len(column)) for column in columns), strict=True)
+    cells = grid_of(enumerate(rows, 2), len(columns), is_typed=True)
+    if not len(cells.rows):
+        raise FatigueLifeError("The table is empty.")
+    return Table(*column_names([names], cells.columns.tolist()), cells, "Table", separator=",")

@@ -1,0 +1,146 @@
+"""Reading a table of tests: file → `Table` → `Schema` → `Dataset`."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import fields, replace
+from math import inf
+from numbers import Real
+from typing import Any
+
+from fatiguelife.dataset import Dataset
+from fatiguelife.errors import FatigueLifeError
+from fatiguelife.tables.conversion import to_dataset
+from fatiguelife.tables.opening import open_table, pasted_table
+from fatiguelife.tables.recognition import recognised
+from fatiguelife.tables.schema import (
+    CATEGORY,
+    GROUP,
+    IGNORED,
+    INPUT,
+    LIFE_UNITS,
+    ROLES,
+    RUNOUT,
+    SOLE_ROLES,
+    STRESS,
+    TARGET,
+    Choices,
+    Schema,
+)
+from fatiguelife.tables.table import Table
+
+__all__ = ["open_table", "pasted_table", "read", "recognise", "reload", "to_dataset"]
+
+Names = str | Iterable[str]
+
+
+def read(
+    source: Any, *, sheet: str | None = None, cell_range: str | None = None, decimal: str = "", **choices: Any
+) -> Dataset:
+    """The tests in a file or a DataFrame. `choices` are those of `recognise`; an ordinary table needs none."""
+    table = open_table(source, sheet, cell_range, decimal)
+    return to_dataset(table, recognise(table, **choices))
+
+
+def recognise(
+    table: Table,
+    earlier: Schema | None = None,
+    *,
+    target: str | None = None,
+    stress: str | None = None,
+    runout: str | None = None,
+    group: str | None = None,
+    ignore: Names = (),
+    inputs: Names = (),
+    categories: Names = (),
+    roles: Mapping[str, str] | None = None,
+    **others: Any,
+) -> Schema:
+    """What each column means, keeping the choices made for an earlier schema.
+
+    A column named here takes that role, whatever it looks like. `others` are the remaining fields of `Choices`.
+    """
+    if unknown := set(others) - {each.name for each in fields(Choices)}:
+        raise FatigueLifeError(f"'{min(unknown)}' is not an option for reading a table.")
+    named = {
+        TARGET: target,
+        STRESS: stress,
+        RUNOUT: runout,
+        GROUP: group,
+        IGNORED: ignore,
+        INPUT: inputs,
+        CATEGORY: categories,
+    }
+    pairs = [
+        (name, role)
+        for role, names in named.items()
+        for name in ([names] if isinstance(names, str) else names or ())
+    ]
+    given: dict[str, str] = {}
+    for name, role in [*pairs, *(roles or {}).items()]:
+        name = table.name_of(str(name))
+        if role not in ROLES:
+            raise FatigueLifeError(f"A role is one of {', '.join(ROLES)}, not '{role}'.")
+        role = CATEGORY if role == INPUT and not table.columns[name].is_numeric else role
+        if given.setdefault(name, role) != role:
+            raise FatigueLifeError(f"'{name}' cannot have two roles: {given[name]} and {role}.")
+    choices = earlier.choices if earlier else Choices()
+    taken = set(given.values()) & set(SOLE_ROLES)
+    kept = {name: role for name, role in choices.roles.items() if name in table.names and role not in taken}
+    if TARGET in taken:
+        choices = replace(choices, life_unit="", stopped_at_maximum=None)
+    if RUNOUT in taken:
+        choices = replace(choices, flip_runouts=False)
+    return recognised(table, _checked(replace(choices, roles=kept | given, **others)))
+
+
+def _checked(choices: Choices) -> Choices:
+    if choices.life_unit and choices.life_unit not in LIFE_UNITS:
+        raise FatigueLifeError(
+            f"The life unit must be one of {', '.join(LIFE_UNITS)}, not '{choices.life_unit}'."
+        )
+    strength = choices.reference_strength
+    if strength is not None and not (isinstance(strength, Real) and 1e-9 < strength < inf):
+        raise FatigueLifeError(f"The reference strength must be a number above zero, not '{strength}'.")
+    left_out = tuple(sorted({int(row) for row in choices.left_out}))
+    return replace(
+        choices, reference_strength=None if strength is None else float(strength), left_out=left_out
+    )
+
+
+def reload(table: Table, schema: Schema) -> tuple[Table, Schema]:
+    """The table as its file is now, with the same choices.
+
+    A correction, or a row left out, follows its row if that is still there unchanged, and is dropped otherwise.
+    """
+    if not table.path:
+        raise FatigueLifeError("The table was not read from a file.")
+    fresh = open_table(table.path, table.sheet or None, table.chosen_range, table.decimal)
+    shared = [name for name in table.names if name in fresh.names]
+
+    def contents(each: Table) -> list[tuple[tuple[str, ...], int]]:
+        """Each row's cells, with how many identical rows stand before it."""
+        seen: dict[tuple[str, ...], int] = {}
+        places = [each.names.index(name) for name in shared]
+        lines = [tuple(each.cells.text(row, at) for at in places) for row in range(len(each))]
+        return [(line, seen.__setitem__(line, seen.get(line, 0) + 1) or seen[line]) for line in lines]
+
+    left_out, dropped = [], 0
+    if table.corrections or schema.choices.left_out:
+        now = {content: row for row, content in enumerate(contents(fresh))}
+        moved = [now.get(content) for content in contents(table)]
+        for row, column, text in table.corrected_cells():
+            if (to := moved[row]) is not None and table.names[column] in shared:
+                fresh = fresh.corrected(to, fresh.names.index(table.names[column]), text)
+            else:
+                dropped += 1
+        chosen = [moved[row] for row in table.rows.searchsorted(schema.choices.left_out) if row < len(table)]
+        left_out = [int(fresh.rows[row]) for row in chosen if row is not None]
+        dropped += len(chosen) - len(left_out)
+    if dropped:
+        fresh = replace(
+            fresh,
+            notes=(
+                *fresh.notes,
+                f"Corrections or exclusions dropped, as their rows have changed: {dropped}.",
+            ),
+        )
+    return fresh, recognise(fresh, schema, left_out=left_out)

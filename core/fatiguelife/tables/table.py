@@ -1,0 +1,118 @@
+"""A table as found in a file: its cells with their addresses, and the user's corrections."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from fatiguelife.arrays import Indices
+from fatiguelife.errors import FatigueLifeError
+from fatiguelife.tables.addresses import address, column_number, letters, listed
+from fatiguelife.tables.column import Column, decimal_marks, read_column
+from fatiguelife.tables.grid import Grid
+from fatiguelife.tables.numbers import parse_number, tidy
+from fatiguelife.tables.vocabulary import matching
+
+DECIMAL_MARKS = {"point": ".", "comma": ","}
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    names: tuple[str, ...]  # all distinct
+    units: tuple[str, ...]
+    cells: Grid  # the rows of data, as the file has them
+    source: str  # the file's name, or where else the table came from
+    path: str = ""
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()
+    chosen_range: str = ""  # as the user gave it; "" where the table was found
+    separator: str | None = None  # of typed text; None for a workbook, whose numbers were not typed
+    decimal: str = ""  # the user's word on numbers such as 1,234: a key of DECIMAL_MARKS
+    corrections: dict[str, str] = field(default_factory=dict)  # typed text by cell address
+    notes: tuple[str, ...] = ()  # what was left unread
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def rows(self) -> Indices:
+        """Each row's number in the sheet."""
+        return self.cells.rows
+
+    @property
+    def cell_range(self) -> str:
+        """The cells of data, without the header."""
+        return str(self.cells.area)
+
+    def address(self, row: int, column: int) -> str:
+        return address(self.rows[row], self.cells.columns[column])
+
+    def corrected(self, row: int, column: int, text: str) -> "Table":
+        """The table with one cell retyped. Its original text takes the correction back."""
+        corrections = {**self.corrections, self.address(row, column): tidy(text)}
+        if tidy(text) == self.cells.text(row, column):
+            del corrections[self.address(row, column)]
+        return replace(self, corrections=corrections)
+
+    def corrected_cells(self) -> Iterator[tuple[int, int, str]]:
+        """Each correction's row and column in the table, and its text."""
+        for cell, text in self.corrections.items():
+            name = cell.rstrip("0123456789")
+            row, column = (
+                self.rows.searchsorted(int(cell[len(name) :])),
+                self.cells.columns.searchsorted(column_number(name)),
+            )
+            yield int(row), int(column), text
+
+    def name_of(self, given: str) -> str:
+        """The column that the user means, by its name in any spelling or by its letter."""
+        found = matching(given, self.names) or [
+            at for at, place in enumerate(self.cells.columns) if letters(place) == given
+        ]
+        if len(found) > 1:
+            raise FatigueLifeError(f"'{given}' could be any of: {listed(self.names[at] for at in found)}.")
+        if not found:
+            raise FatigueLifeError(
+                f"There is no column '{given}'. The columns are: {listed(self.names, 40)}."
+            )
+        return self.names[found[0]]
+
+    @cached_property
+    def columns(self) -> dict[str, Column]:
+        """Every column as read, corrections included."""
+        cells = [self._cells_of(at) for at in range(len(self.names))]
+        marks = [
+            decimal_marks(numbers, [parse_number(text) for text in texts], self.separator is not None)
+            for numbers, _, texts in cells
+        ]
+        elsewhere = set().union(*marks) or ({"."} if self.separator == "," else set())
+        columns = {}
+        for name, unit, place, own, content in zip(
+            self.names, self.units, self.cells.columns.tolist(), marks, cells, strict=True
+        ):
+            proven = {DECIMAL_MARKS[self.decimal]} if self.decimal else own or elsewhere
+            mark = next(iter(proven)) if len(proven) == 1 else ""
+            columns[name] = read_column(
+                name, unit, place, self.rows, *content, mark, not self.decimal and not own
+            )
+        return columns
+
+    def _cells_of(self, at: int) -> tuple[np.ndarray, Indices, tuple[str, ...]]:
+        """A column's numbers, and its codes into its own texts."""
+        numbers, codes = self.cells.numbers[:, at].copy(), self.cells.codes[:, at].copy()
+        typed: list[str] = []
+        for row, column, text in self.corrected_cells():
+            if column == at:
+                numbers[row], codes[row] = np.nan, len(self.cells.texts) + len(typed) if text else 0
+                typed.append(text)
+        used, local = np.unique(np.r_[0, codes], return_inverse=True)
+        texts = (*self.cells.texts, *typed) if typed else self.cells.texts
+        return numbers, local[1:], tuple(texts[code] for code in used.tolist())
+
+    @property
+    def title(self) -> str:
+        """Where the table was taken from, in a line."""
+        sheet = f", sheet '{self.sheet}'" if self.sheet else ""
+        return f"{Path(self.path).name or self.source}{sheet}, {self.cell_range}"

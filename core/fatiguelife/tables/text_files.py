@@ -1,0 +1,74 @@
+"""Cells from delimited text."""
+
+import csv
+import io
+import re
+from collections import Counter
+
+from fatiguelife import limits
+from fatiguelife.errors import FatigueLifeError
+from fatiguelife.tables.grid import SPARE_ROWS, Grid, grid_of, require_size
+
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030")
+_SAMPLE_CHARACTERS, _SAMPLE_LINES = 100_000, 30
+_SPACED_CELL = re.compile(r'"([^"]*)"|(\S+(?: [(\[][^)\]]*[)\]])?)')  # `Smax (MPa)` is one cell
+
+
+def decoded(content: bytes) -> str:
+    import chardet
+
+    encoding = chardet.detect(content, max_bytes=len(content), include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise FatigueLifeError("It is neither a workbook nor a text table.")
+    return content.decode(encoding, "replace")
+
+
+def separator_of(text: str) -> str:
+    """The separator in the lines richest in digits, which are the data; "" if they have one cell."""
+    from clevercsv import Sniffer
+
+    lines = [line.strip(" ")[:2000] for line in text[:_SAMPLE_CHARACTERS].splitlines()[:300]]
+    digits = [sum(map(str.isdigit, line)) / (len(line) + 10) for line in lines]
+    ranked = sorted(zip(digits, lines, strict=True), reverse=True)[:_SAMPLE_LINES]
+    sample = "\n".join(line for share, line in ranked if share >= ranked[0][0] / 3)
+    dialect = Sniffer().sniff(sample, delimiters=list(",;\t| ")) if sample.strip() else None
+    return dialect.delimiter if dialect else ""
+
+
+def text_grid(text: str, separator: str) -> Grid:
+    stream = io.StringIO(text, newline=None)
+    reader = csv.reader(stream, delimiter=separator or "\t", skipinitialspace=separator != " ")
+    lines: list[tuple[int, list[str]]] = []
+    width = 0
+    try:
+        for row, cells in enumerate(map(_spaced, stream) if separator == " " else reader, 1):
+            if any(cells):
+                while len(cells) > width and not cells[-1]:
+                    cells.pop()
+                width = max(width, len(cells))
+                lines.append((row, cells))
+                if width > limits.TABLE_COLUMNS or not len(lines) % 1000:
+                    require_size(len(lines) - SPARE_ROWS, width)
+    except csv.Error as error:
+        raise FatigueLifeError(
+            f"Line {reader.line_num} cannot be read: {error}. Is a quote left open?"
+        ) from None
+    if separator == " ":
+        _rejoin_names(lines, text)
+        width = max((len(cells) for _, cells in lines), default=0)
+    return grid_of(((row, cells + [""] * (width - len(cells))) for row, cells in lines), width, is_typed=True)
+
+
+def _spaced(line: str) -> list[str]:
+    return [quoted or bare for quoted, bare in _SPACED_CELL.findall(line.lstrip("#%"))]
+
+
+def _rejoin_names(lines: list[tuple[int, list[str]]], text: str) -> None:
+    """In aligned text, a line of words is split only where two spaces or more stand."""
+    usual = Counter(len(cells) for _, cells in lines).most_common(1)[0][0] if lines else 0
+    originals = io.StringIO(text, newline=None).readlines()
+    for row, cells in lines:
+        if len(cells) > usual and not any(cell[:1].isdigit() for cell in cells[:usual]):
+            wide = re.split(r"\s{2,}|\t", originals[row - 1].lstrip("#%").strip())
+            if (len(wide) in (1, usual) and len(cells) > usual + 1) or len(wide) == usual:
+                cells[:] = wide
