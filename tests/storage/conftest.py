@@ -78,7 +78,7 @@ def x(model):
     x[-5:, numeric] *= np.array([0.3, 0.8, 0.97, 1.04, 1.1])[:, None]
     if dataset.loading:
         x[-2:, dataset.loading.stress] = 0.93, 0.99
-    x[2, [at for at in range(x.shape[1]) if not dataset.loading or at != dataset.loading.stress]] = np.nan
+    x[2, [at for at, each in enumerate(dataset.inputs) if each.name in ("=1+1", "<b>x</b>", "x1")]] = np.nan
     return x
 
 

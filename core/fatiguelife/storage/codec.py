@@ -6,16 +6,14 @@ so nothing is imported or run on its say-so, and a new field needs no change her
 
 import dataclasses
 import types
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import cache
-from pathlib import Path, PurePath
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
 _SCALARS = (str, float, int, bool, type(None))
-_TEXTS: dict[Any, Any] = {Path: Path, datetime: datetime.fromisoformat}
 _ANYTHING = str | bool | int | float | None | np.ndarray | list[Any]
 _LONG = 100  # a list of so many floats is stored as an array
 
@@ -43,8 +41,6 @@ class Encoder:
                 return {"array": len(self.arrays) - 1}
             case np.ndarray():
                 return self.encode(value.tolist())
-            case PurePath():
-                return value.as_posix()
             case datetime():
                 return value.isoformat()
             case Mapping():
@@ -64,7 +60,15 @@ class Encoder:
 
 
 class Decoder:
-    def __init__(self, arrays: Sequence[np.ndarray], shared: tuple[type, ...] = ()) -> None:
+    """`is_sound` is asked about each object once it is made."""
+
+    def __init__(
+        self,
+        arrays: Sequence[np.ndarray],
+        shared: tuple[type, ...] = (),
+        is_sound: Callable[[Any], bool] = lambda _: True,
+    ) -> None:
+        self._is_sound = is_sound
         self._arrays = dict(enumerate(arrays))  # each is handed out once
         self._shared = shared
         self._objects: list[Any] = []
@@ -121,6 +125,8 @@ class Decoder:
             except Mismatch as mismatch:
                 raise Mismatch(f"{mismatch} in {kind.__name__}.{name[:40]}") from None
         made = kind(**values)
+        if not self._is_sound(made):
+            raise Mismatch(f"an unsound {kind.__name__}")
         if isinstance(made, self._shared):
             self._objects.append(made)
         return made
@@ -157,8 +163,8 @@ def _scalar(value: Any, options: Options) -> Any:
     for kind, _ in options:
         if kind is float and type(value) is int:
             return value
-        if kind in _TEXTS and isinstance(value, str):
-            return _TEXTS[kind](value)
+        if kind is datetime and isinstance(value, str):
+            return datetime.fromisoformat(value)
     raise Mismatch(f"the unexpected value {value!r:.40}")
 
 

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
+from warnings import warn
+
+import numpy as np
 
 from fatiguelife.analysis.study_result import StudyResult
 from fatiguelife.dataset import Dataset
@@ -11,13 +14,18 @@ from fatiguelife.model.life_model import LifeModel
 from fatiguelife.model.recipe import Recipe
 from fatiguelife.sn.plan import CurvePlan
 from fatiguelife.storage.archive import damaged, read_archive, write_archive
-from fatiguelife.storage.atomic import FilePath
+from fatiguelife.storage.atomic import FilePath, checked_suffix
 from fatiguelife.storage.codec import Decoder, Encoder, Mismatch
+from fatiguelife.storage.soundness import is_sound
 from fatiguelife.tables.schema import Schema
 from fatiguelife.tables.table import Table
 from fatiguelife.validation.splits import Scheme
 
 SUFFIX = ".flife"
+OUT_OF_DATE = (
+    "The model is out of date: the project's data or settings have changed since it was trained. "
+    "These results are for the earlier ones."
+)
 _SHARED = (Table, Schema, Dataset, LifeModel)  # earlier runs repeat these
 
 
@@ -62,14 +70,45 @@ class Project:
             raise FatigueLifeError("The project has no model yet. Train one first.")
         return self.model
 
+    def present_run(self) -> Run:
+        """The run that made the model."""
+        model = self.trained_model()
+        return next((run for run in self.runs if run.model is model), Run(model))
 
-def save_project(project: Project, path: FilePath) -> None:
+    def warnings(self) -> tuple[str, ...]:
+        """What must be said wherever the model is used: that its data or settings have since changed."""
+        run = self.present_run()
+        dataset: Dataset | None = run.model.dataset
+        if self.table and self.schema and (self.table, self.schema) != (run.table, run.schema):
+            from fatiguelife.tables.reading import to_dataset
+
+            try:
+                dataset = to_dataset(self.table, self.schema)
+            except FatigueLifeError:
+                dataset = None
+        return () if run.model.matches(dataset, self.recipe, self.scheme) else (OUT_OF_DATE,)
+
+    @property
+    def sources(self) -> list[str]:
+        """The files that the project's tables were read from."""
+        tables = [self.table, self.cases, self.spectrum, *(run.table for run in self.runs)]
+        names = [self.model.dataset.source] if self.model and self.table is None else []
+        return [table.path for table in tables if table is not None and table.path] + names
+
+
+def as_project(work: Project | LifeModel) -> Project:
+    return work if isinstance(work, Project) else Project.of(work)
+
+
+def save_project(work: Project | LifeModel, path: FilePath) -> None:
+    """Save a project, or a model as a project without a table."""
+    checked_suffix(path, SUFFIX)
     encoder = Encoder(_SHARED)
-    content = encoder.encode(project)
+    content = encoder.encode(as_project(work))
     try:  # never put a file that would not open in the place of one that does
         _decoded(content, encoder.arrays)
     except Mismatch as mismatch:
-        raise FatigueLifeError(f"The project cannot be saved: it holds {mismatch}.") from None
+        raise FatigueLifeError(f"The project cannot be saved: it holds {mismatch}.") from mismatch
     write_archive(path, content, encoder.arrays)
 
 
@@ -81,10 +120,25 @@ def open_project(path: FilePath) -> Project:
         raise damaged(path, f"it holds {mismatch}") from None
 
 
+def open_model(path: FilePath) -> LifeModel:
+    """A saved project's model, with a Python warning if it is out of date."""
+    project = open_project(path)
+    for warning in project.warnings():
+        warn(warning, stacklevel=2)
+    return project.trained_model()
+
+
+@is_sound.register(Project)
+@is_sound.register(Run)
+def _roles_fit_the_table(work: Project | Run) -> bool:
+    return work.table is None or work.schema is None or set(work.schema.roles) == set(work.table.names)
+
+
 def _decoded(content: Any, arrays: list[Any]) -> Project:
     try:
-        return Decoder(arrays, _SHARED).decode(content, Project)
+        with np.errstate(all="ignore"):
+            return Decoder(arrays, _SHARED, is_sound).decode(content, Project)
     except Mismatch:
         raise
-    except (FatigueLifeError, ArithmeticError, LookupError, RecursionError, TypeError, ValueError) as error:
+    except Exception as error:  # parts are put to use, and a damaged one can fail in any way
         raise Mismatch("parts that do not fit together") from error

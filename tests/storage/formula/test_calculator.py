@@ -70,8 +70,8 @@ def test_the_sheet_gives_the_products_own_numbers_and_marks(results, model, x, g
 
 
 def test_an_entry_that_has_no_answer_gets_no_number(results, trained):
-    cases = [(28, None, "C80"), (28, -0.7, "C80"), ("28 d", 0.7, "C80"), (28, 0.7, "C*")]
-    assert results(trained("lives", "linear"), cases) == [[REFUSAL] * 4] * 4
+    cases = [(28, None, "C80"), (28, -0.7, "C80"), ("28 d", 0.7, "C80"), (28, 0.7, "C*"), (28, 75, "C80")]
+    assert results(trained("lives", "linear"), cases) == [[REFUSAL] * 4] * 5
 
 
 def test_the_untouched_file_is_calculated_on_opening_and_holds_its_result(calculator, recalculated, trained):

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from fatiguelife.dataset import Variable
+from fatiguelife.dataset import Loading, Variable
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.model.life_model import LifeModel
 from fatiguelife.model.validity import SEPARATOR
@@ -83,17 +83,26 @@ def _entry(model: LifeModel, at: int, sheet: Working) -> _Entry:
         )
         fault = f'IF(OR({blank},ISNUMBER({typed})),"","Type a number")'
     outside = sheet.single(f"{name} is outside the tests", f"AND(NOT({blank}),{outside})")
-    if dataset.loading and at == dataset.loading.stress:
-        fault = _stress_fault(model, typed, outside)
+    if (loading := dataset.loading) and at == loading.stress:
+        fault = _stress_fault(model, loading, typed, outside)
+    elif loading and at in (loading.ratio, loading.minimum):
+        limit = "1" if at == loading.ratio else f"N({_typed(loading.stress)})"
+        fault = f'IF(N({typed})>={limit},"The minimum stress must be below the maximum",{fault})'
+    if np.nanmin(dataset.x[:, at]) == np.nanmax(
+        dataset.x[:, at]
+    ):  # a test condition, which goes without saying
+        blank = "FALSE"
     return _Entry(value, blank, outside, sheet.single(f"{name}, fault", fault), choices)
 
 
-def _stress_fault(model: LifeModel, typed: str, outside: str) -> str:
+def _stress_fault(model: LifeModel, loading: Loading, typed: str, outside: str) -> str:
     try:
         model.require_curve()
         otherwise = '""'
     except FatigueLifeError:
         otherwise = f'IF({outside},"The tests give no S-N curve: use a tested stress","")'
+    if loading.is_level:
+        otherwise = f'IF({typed}>=1,"A stress level must be below 1",{otherwise})'
     return f'IF(N({typed})>0,{otherwise},"Type a number above zero")'
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from fatiguelife.dataset import NEW_GROUP, Variable
 from fatiguelife.model.life_model import LifeModel, probability_name
+from fatiguelife.tables.loading import loading_inputs
 
 MODEL: LifeModel  # the file ends by setting this
 SILENT = None
@@ -26,19 +27,32 @@ def predict(cases: Mapping[str, Any], probabilities: Sequence[float] = (0.05, 0.
     `cases` maps each input's name to a value or a list of them; None or NaN is a blank.
     """
     dataset = MODEL.dataset  # noqa: F821
-    if missing := [each.name for each in dataset.inputs if each.name not in cases]:
-        raise FatigueLifeError(f"These inputs have no value: {', '.join(missing)}.")
-    columns = [_numbers(each, cases[each.name]) for each in dataset.inputs]
+    columns = [
+        _column(variable, tested, cases) for variable, tested in zip(dataset.inputs, dataset.x.T, strict=True)
+    ]
     named = _listed(cases.get(dataset.group.name) if dataset.group else None)
     tested = dataset.group.categories if dataset.group else ()
     groups = [tested.index(each) if each in tested else NEW_GROUP for each in map(_text, named)]
     *columns, groups_of_cases = np.broadcast_arrays(*columns, groups)
     x = np.column_stack(columns)
-    if dataset.loading and not (x[:, dataset.loading.stress] > 0).all():
-        raise FatigueLifeError(f"'{dataset.inputs[dataset.loading.stress].name}' must be above zero.")
+    if loading := dataset.loading:
+        places = (loading.stress, loading.minimum, loading.ratio)
+        loading_inputs(
+            dataset, *(None if at is None else x[:, at] for at in places)
+        )  # refuses an impossible load
     values = dataset.in_user_units(MODEL.quantiles(x, (0.5, *probabilities), groups_of_cases))  # noqa: F821
     names = ["predicted", *map(probability_name, probabilities)]
     return {**dict(zip(names, values.T, strict=True)), "outside_range": MODEL.outside(x)}  # noqa: F821
+
+
+def _column(variable: Variable, tested: np.ndarray, cases: Mapping[str, Any]) -> np.ndarray:
+    """An input's values. A constant test condition may be left out."""
+    values = _numbers(variable, cases.get(variable.name))
+    if np.nanmin(tested) == np.nanmax(tested):
+        return np.where(np.isnan(values), np.nanmin(tested), values)
+    if variable.name not in cases:
+        raise FatigueLifeError(f"The cases lack '{variable.name}'.")
+    return values
 
 
 def _numbers(variable: Variable, given: Any) -> np.ndarray:

@@ -1,0 +1,169 @@
+"""The File menu's dealings with projects: New, Open, Save, Save As, recent files, and reloading the table."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings
+from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from fatiguelife.storage.project import SUFFIX, Project, open_project, save_project
+from fatiguelife.tables.reading import open_table, recognise, reload
+from fatiguelife.tables.schema import Schema
+from fatiguelife.tables.table import Table
+from fatiguelife_app.gui.file_dialogs import Role, ask, choose_to_open, choose_to_save
+from fatiguelife_app.gui.recovery import Recovery
+from fatiguelife_app.gui.widgets.text import literal, tooltip
+from fatiguelife_app.gui.workspace import Workspace
+
+RECENT_FILES = 8
+_RECENT = "files/recent"
+_TABLES = "*.xlsx *.xlsm *.xlsb *.xls *.ods *.csv *.tsv *.txt"
+_FILTERS = [f"Tables and projects ({_TABLES} *{SUFFIX})", f"Projects (*{SUFFIX})", "All files (*)"]
+Key = QKeySequence.StandardKey
+
+
+class ProjectActions(QObject):
+    """The window puts the actions and `recent` in its menu, passes its close event to `closing`,
+    and calls `recovery.offer()` once it is shown."""
+
+    def __init__(self, workspace: Workspace, window: QWidget) -> None:
+        super().__init__(window)
+        self._workspace, self._window = workspace, window
+        self._may_close = False
+        self.recovery = Recovery(workspace, window)
+        self.new = self._action(
+            "&New", Key.New, lambda: self.unless_unsaved(lambda: workspace.open(Project()))
+        )
+        self.open = self._action(
+            "&Open…", Key.Open, lambda: choose_to_open(window, "Open", _FILTERS, self.open_path)
+        )
+        self.save = self._action("&Save", Key.Save, self._save)
+        self.save_as = self._action("Save &As…", "Ctrl+Shift+S", self._save_as)
+        self.reload = self._action("Re&load Table", Key.Refresh, self._reload)
+        self.recent = QMenu("Open &Recent", window, toolTipsVisible=True)
+        self.recent.aboutToShow.connect(self._list_recent)
+        workspace.changed.connect(self._refresh)
+        self._refresh()
+
+    def open_path(self, path: Path) -> None:
+        """Open a project or a table in the present project's place."""
+        path = path.absolute()
+        is_project = path.suffix.lower() == SUFFIX
+
+        def load() -> None:
+            read = open_project if is_project else _project_of_table
+            self._workspace.load(f"Open {path.name}", lambda _: read(path), path if is_project else None)
+            if path.is_file():
+                _remember(path)
+
+        self.unless_unsaved(load)
+
+    def unless_unsaved(self, then: Callable[[], object]) -> None:
+        """Do something that discards the project, once any changes are saved or knowingly given up."""
+        if not self._workspace.modified:
+            then()
+            return
+        answers = [
+            ("&Save", Role.AcceptRole, lambda: self._save(then)),
+            ("&Discard", Role.DestructiveRole, then),
+        ]
+        ask(
+            self._window,
+            "Unsaved changes",
+            f"Save the changes to '{project_name(self._workspace)}'?",
+            answers,
+        )
+
+    def closing(self, event: QCloseEvent) -> None:
+        """Accept the window's close event, or ignore it and close again when the user has answered."""
+        event.setAccepted(self._may_close or not self._workspace.modified)
+        if event.isAccepted():
+            self.recovery.close()
+        else:
+            self.unless_unsaved(self._close)
+
+    def _close(self) -> None:
+        self._may_close = True
+        self._window.close()
+
+    def _action(self, text: str, key: Key | str, act: Callable[[], object]) -> QAction:
+        action = QAction(text, self)
+        action.setShortcut(QKeySequence(key))
+        action.triggered.connect(lambda: act())
+        return action
+
+    def _refresh(self) -> None:
+        project = self._workspace.project
+        for action in (self.save, self.save_as):
+            action.setEnabled(project.table is not None or project.model is not None)
+        self.reload.setEnabled(project.table is not None and bool(project.table.path))
+
+    def _save(self, then: Callable[[], object] | None = None) -> None:
+        if self._workspace.path is None:
+            self._save_as(then)
+        else:
+            self._write(self._workspace.path, then)
+
+    def _save_as(self, then: Callable[[], object] | None = None) -> None:
+        name, kinds = project_name(self._workspace) + SUFFIX, {SUFFIX: "FatigueLife project"}
+        choose_to_save(self._window, "Save As", name, kinds, lambda path: self._write(path, then))
+
+    def _write(self, path: Path, then: Callable[[], object] | None) -> None:
+        project = self._workspace.project
+
+        def saved(_: None) -> None:
+            self._workspace.mark_saved(project, path)
+            self._workspace.said.emit(f"Saved {path}")
+            _remember(path)
+            if then:
+                self.unless_unsaved(then)  # the project may have changed while it was being written
+
+        self._workspace.run("Save", lambda _: save_project(project, path), saved)
+
+    def _reload(self) -> None:
+        workspace, table, schema = (
+            self._workspace,
+            self._workspace.project.table,
+            self._workspace.project.schema,
+        )
+
+        def apply(fresh: tuple[Table, Schema]) -> None:
+            if workspace.project.table is not table or workspace.project.schema is not schema:
+                self._reload()  # or an edit made while the file was being read would be lost
+                return
+            workspace.update(table=fresh[0], schema=fresh[1])
+            workspace.said.emit(f"Reloaded {fresh[0].title}")
+
+        if table is not None and schema is not None:
+            workspace.run("Reload", lambda _: reload(table, schema), apply)
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for number, path in enumerate(_recent(), 1):
+            action = self.recent.addAction(f"&{number}  {literal(path.name)}", partial(self.open_path, path))
+            action.setToolTip(tooltip(str(path), wrap=False))
+        if self.recent.isEmpty():
+            self.recent.addAction("No recent files").setEnabled(False)
+
+
+def project_name(workspace: Workspace) -> str:
+    """What to call the project, and the files made from it."""
+    table = workspace.project.table
+    path = workspace.path or (table and table.path)
+    return Path(path).stem if path else "Untitled"
+
+
+def _project_of_table(path: Path) -> Project:
+    table = open_table(path)
+    return Project(table, recognise(table))
+
+
+def _recent() -> list[Path]:
+    return [Path(each) for each in QSettings().value(_RECENT, [], list)]  # type: ignore[attr-defined]
+
+
+def _remember(path: Path) -> None:
+    paths = [path, *(each for each in _recent() if each != path)]
+    QSettings().setValue(_RECENT, [str(each) for each in paths[:RECENT_FILES]])

@@ -1,0 +1,60 @@
+"""A project for people without FatigueLife: as a workbook, a calculator sheet or a Python file."""
+
+from fatiguelife.model.life_model import LifeModel
+from fatiguelife.progress import SILENT, Progress
+from fatiguelife.results import ResultTable
+from fatiguelife.storage.atomic import FilePath, checked_suffix, protect_sources, replacing
+from fatiguelife.storage.contents import findings, footer, headline
+from fatiguelife.storage.formula.calculator import add_calculator
+from fatiguelife.storage.formula.equation import equation
+from fatiguelife.storage.formula.python_file import python_text
+from fatiguelife.storage.formula.working import TooLarge
+from fatiguelife.storage.project import Project, as_project
+from fatiguelife.storage.xlsx import new_workbook
+
+
+def export(work: Project | LifeModel, path: FilePath, progress: Progress = SILENT) -> None:
+    """Write a workbook (.xlsx) or a Python file (.py), but never over a table that the work came from."""
+    project = as_project(work)
+    write = write_python if checked_suffix(path, ".xlsx", ".py") == ".py" else write_workbook
+    protect_sources(path, *project.sources)
+    write(project, path, progress)
+
+
+def write_workbook(project: Project, path: FilePath, progress: Progress = SILENT) -> None:
+    """The calculator, the report's sentences on one sheet, and each of its tables on a sheet of its own."""
+    account = findings(project, progress.part(0, 0.4))
+    notes = [(finding.title, sentence) for finding in account for sentence in finding.sentences]
+    with new_workbook(path, progress.part(0.4, 1)) as workbook:
+        try:
+            add_calculator(workbook, project.trained_model(), _calculator_notes(project))
+        except TooLarge as reason:
+            notes.insert(0, ("Calculator", str(reason)))
+        sections, sentences = zip(*notes, strict=True)
+        workbook.add_table(ResultTable("Notes", {"Section": sections, "Note": sentences}))
+        *results, tests = account
+        for finding in (tests, *results):
+            for table in finding.tables:
+                workbook.add_table(table)
+
+
+def write_calculator(project: Project, path: FilePath, progress: Progress = SILENT) -> None:
+    checked_suffix(path, ".xlsx")
+    with new_workbook(path, progress) as workbook:
+        add_calculator(workbook, project.trained_model(), _calculator_notes(project))
+
+
+def write_python(project: Project, path: FilePath, progress: Progress = SILENT) -> None:
+    text = python_text(project.trained_model(), (*headline(project), footer(project)))
+    progress.check()
+    with replacing(path) as file:
+        file.write(text.encode())
+
+
+def _calculator_notes(project: Project) -> list[str]:
+    written = equation(project.trained_model())
+    return [
+        *headline(project),
+        footer(project),
+        *(("As an equation:", *written.sentences) if written else ()),
+    ]
