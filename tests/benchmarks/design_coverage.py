@@ -2,9 +2,9 @@
 
 import numpy as np
 from scipy.stats import norm
-from simulated import fatigue_tests, true_log_life
 
 from fatiguelife.sn.series import fit_sn
+from simulated import fatigue_tests, true_log_life
 
 STRESSES = np.array([0.6, 0.75, 0.9])
 SCATTERS = {

@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from lifelines import LogNormalAFTFitter, LogNormalFitter, WeibullFitter
-from simulated import dataset, fatigue_tests
 
 from fatiguelife.dataset import Loading, Variable
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.sn.distributions import distributions, fit_levels, plotting_positions
 from fatiguelife.sn.fit_report import fit_finding
 from fatiguelife.sn.series import fit_sn
+from simulated import dataset, fatigue_tests
 
 LN10 = np.log(10)
 

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
-from benchmarks.design_coverage import SCATTERS, coverage
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from simulated import fatigue_tests
 
+from benchmarks.design_coverage import SCATTERS, coverage
 from fatiguelife.errors import Cancelled, FatigueLifeError
 from fatiguelife.progress import Progress
 from fatiguelife.sn import tolerance
 from fatiguelife.sn.series import fit_sn
+from simulated import fatigue_tests
 
 STRESSES = np.linspace(0.05, 0.99, 60)[:, None]
 

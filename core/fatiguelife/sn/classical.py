@@ -10,6 +10,7 @@ from fatiguelife.sn.likelihood import LEAST_SCATTER, maximise
 from fatiguelife.sn.terms import Terms
 
 FEWEST_FAILURES = 3
+SIGNIFICANT = 0.05
 LEVEL_WIDTH = 0.05  # of the tested range of log S
 MOST_CENSORED_CELLS = 100
 
@@ -51,6 +52,10 @@ class ClassicalFit:
     @property
     def stress(self) -> Floats:
         return self.tests[:, self.terms.conditions.loading.stress]
+
+    @property
+    def tested_stresses(self) -> tuple[float, float]:
+        return float(self.stress.min()), float(self.stress.max())
 
     @property
     def y(self) -> Floats:
@@ -97,7 +102,7 @@ class ClassicalFit:
     @property
     def falls(self) -> bool:
         """Whether life falls with stress, for the average of these tests."""
-        low, high = (self.log_life(self.at_stress(self.tests, end(self.stress))) for end in (np.min, np.max))
+        low, high = (self.log_life(self.at_stress(self.tests, end)) for end in self.tested_stresses)
         return bool((low - high).mean() > 1e-9)
 
 

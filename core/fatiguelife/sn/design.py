@@ -47,7 +47,7 @@ def _along_stress(limit: ToleranceLimit, cases: Floats, confidence: float) -> Fl
     from scipy.special import stdtrit
 
     fit = limit.fit
-    stress, low, high = cases[:, fit.terms.conditions.loading.stress], fit.stress.min(), fit.stress.max()
+    stress, (low, high) = cases[:, fit.terms.conditions.loading.stress], fit.tested_stresses
     step = END_SPAN * (high - low)
 
     def at(level: Floats | float) -> Floats:

@@ -7,9 +7,12 @@ import numpy as np
 
 from fatiguelife.arrays import Floats, Mask
 from fatiguelife.charts import Band, Layer, Line
-from fatiguelife.dataset import Variable
+from fatiguelife.dataset import Cases, Dataset, Variable
 from fatiguelife.errors import FatigueLifeError
+from fatiguelife.model.life_model import LifeModel, probability_name
+from fatiguelife.results import ResultTable
 from fatiguelife.sn.drawing import only, percent
+from fatiguelife.sn.options import CurveOptions
 
 MOST_TESTED_VALUES = 6
 MOST_CURVES = 12
@@ -20,9 +23,20 @@ class Sweep:
     """One curve of a family, at each probability."""
 
     label: str
-    along: Floats  # the input that changes
+    x: Floats  # points × inputs
     y: Floats  # points × probabilities
     outside: list[str]  # at each point, the inputs that are outside the tested range
+
+
+def sweep(model: LifeModel, label: str, x: Floats, case: Cases, probabilities: Sequence[float]) -> Sweep:
+    return Sweep(
+        label, x, model.quantiles(x, probabilities, case.groups[:1].repeat(len(x))), model.outside(x)
+    )
+
+
+def typed_values(text: str) -> tuple[str, ...]:
+    """Values between commas, or between semicolons where a name holds a comma."""
+    return tuple(filter(None, map(str.strip, text.split(";" if ";" in text else ","))))
 
 
 def family_values(variable: Variable, tested: Floats, given: Sequence[float | str]) -> Floats:
@@ -65,19 +79,19 @@ def belonging(variable: Variable, tested: Floats, values: Floats) -> list[Mask]:
 
 
 def sweep_layers(
-    sweep: Sweep, probabilities: Sequence[float], colour: int, *, alone: bool, upright: bool
+    sweep: Sweep, along: int, probabilities: Sequence[float], colour: int, *, alone: bool, upright: bool
 ) -> list[Layer]:
     """The middle probability is bold, the others thin, and extrapolated parts dashed.
 
     An S-N chart is not `upright`: there the input runs up the side.
     """
     inside = np.array([not each for each in sweep.outside])
-    beyond = np.convolve(~inside, np.ones(3), "same") > 0  # one point more at each end, so that lines join
+    beyond = np.convolve(~inside, np.ones(3))[1:-1] > 0  # one point more at each end, so that lines join
     bold = int(np.abs(np.subtract(probabilities, 0.5)).argmin())
     thin = [each for index, each in enumerate(probabilities) if index != bold]
 
     def oriented(y: Floats) -> tuple[Floats, Floats]:
-        return (sweep.along, y) if upright else (y, sweep.along)
+        return (sweep.x[:, along], y) if upright else (y, sweep.x[:, along])
 
     layers: list[Layer] = []
     if alone and thin:
@@ -94,6 +108,22 @@ def sweep_layers(
     return layers
 
 
-def probability_name(probability: float) -> str:
-    """A column's name, as in a prediction: p05, p50, p97.5."""
-    return f"p{100 * probability:02.6g}"
+def legend(options: CurveOptions) -> str:
+    probabilities = ", ".join(map(percent, sorted(options.probabilities)))
+    return f"Curves are at a failure probability of {probabilities}; dashed parts are extrapolated."
+
+
+def sweep_table(title: str, dataset: Dataset, sweeps: list[Sweep], options: CurveOptions) -> ResultTable:
+    """Every point with all its inputs, so that it can be predicted again."""
+    x, y = np.vstack([each.x for each in sweeps]), np.vstack([each.y for each in sweeps])
+    results = {
+        probability_name(probability): dataset.in_user_units(column)
+        for probability, column in zip(options.probabilities, y.T, strict=True)
+    }
+    columns = {
+        **({"curve": [each.label for each in sweeps for _ in each.x]} if sweeps[0].label else {}),
+        **{each.name: each.shown(column) for each, column in zip(dataset.inputs, x.T, strict=True)},
+        **results,
+        "outside_range": [mark for each in sweeps for mark in each.outside],
+    }
+    return ResultTable(title, columns, lives=tuple(results) if dataset.is_life else ())

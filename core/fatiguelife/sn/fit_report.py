@@ -1,22 +1,27 @@
 """Classical fits and their design curves, as sentences, tables and a chart."""
 
+from typing import Any
+
 import numpy as np
 
 from fatiguelife.arrays import Floats
 from fatiguelife.charts import NEUTRAL, Band, Chart, Layer, Line
 from fatiguelife.results import Finding, ResultTable
+from fatiguelife.sn.classical import SIGNIFICANT
 from fatiguelife.sn.design import design_log_life
 from fatiguelife.sn.drawing import LIFE_AXIS, percent, points_of, stress_axis
 from fatiguelife.sn.series import Series, SnFit
 
 POINTS = 21
-MOST_DRAWN = 8
-SIGNIFICANT = 0.05
+MOST_DESCRIBED, MOST_DRAWN = 4, 8
 
 
 def fit_finding(fits: SnFit) -> Finding:
     options, shown = fits.options, _shown(fits)
-    sentences = [sentence for series in shown for sentence in _about(series, len(fits.series) > 1)]
+    if len(shown) <= MOST_DESCRIBED:
+        sentences = [_about(series, len(fits.series) > 1) for series in shown]
+    else:
+        sentences = [f"There are {len(shown)} lines: the table gives each equation and its lack of fit."]
     sentences += [
         f"{fits.design_label} (dotted) is a lower tolerance limit: with {percent(options.confidence)} "
         f"confidence, {percent(options.survival)} of specimens outlive it. It counts real specimens only, "
@@ -27,6 +32,26 @@ def fit_finding(fits: SnFit) -> Finding:
         sentences.append(f"The chart shows the first {MOST_DRAWN} of {len(shown)} lines.")
     tables = (fit_table(fits), _coefficients(fits), curve_table(fits))
     return Finding(f"Classical fit ({options.form})", tuple(sentences), tables, (_chart(fits, shown),))
+
+
+def fit_summary(fits: SnFit) -> dict[str, Any]:
+    """The results by name, for a script."""
+    meaning = "intercept, slope and sigma are of one line through all tests."
+    if fits.pooled_over:
+        meaning += (
+            f" It pools tests that differ in {', '.join(fits.pooled_over)}, "
+            "and no design curve is built on it: see fits."
+        )
+    return {
+        **{name: getattr(fits, name) for name in ("intercept", "slope", "sigma", "runouts", "pooled_over")},
+        "meaning": meaning,
+        "equation": fits.overall.equation,
+        "tests": len(fits.overall.y),
+        **{name: getattr(fits.options, name) for name in ("form", "survival", "confidence")},
+        "fits": fit_table(fits),
+        "coefficients": _coefficients(fits),
+        "curves": curve_table(fits),
+    }
 
 
 def fit_table(fits: SnFit) -> ResultTable:
@@ -46,6 +71,9 @@ def fit_table(fits: SnFit) -> ResultTable:
             "lack_of_fit_test": [fit.lack_of_fit and fit.lack_of_fit.test for fit in lines],
             "lack_of_fit": [fit.lack_of_fit and fit.lack_of_fit.statistic for fit in lines],
             "lack_of_fit_p": [fit.lack_of_fit and fit.lack_of_fit.p_value for fit in lines],
+            "design_sigma_low_stress": [series.limit.end_scatters[0] for series in fits.series],
+            "design_sigma_high_stress": [series.limit.end_scatters[1] for series in fits.series],
+            "counted_as_scatter": [", ".join(series.pooled) for series in fits.series],
         },
     )
 
@@ -65,7 +93,7 @@ def curve_table(fits: SnFit) -> ResultTable:
 def _curves(fits: SnFit, series: Series) -> Floats:
     """Stress, log N, the band's half width and the design log N, for the series' typical test."""
     fit = series.fit
-    stress = np.linspace(fit.stress.min(), fit.stress.max(), POINTS)
+    stress = np.linspace(*fit.tested_stresses, POINTS)
     cases = fit.at_stress(np.tile(_typical(series), (POINTS, 1)), stress)
     design = design_log_life(series.limit, cases, fits.options.confidence)
     return np.array([stress, fit.log_life(cases), fit.band(cases), design])
@@ -82,7 +110,7 @@ def _shown(fits: SnFit) -> list[Series]:
     return list(fits.apart if covered == len(fits.overall.y) else fits.series)
 
 
-def _about(series: Series, named: bool) -> list[str]:
+def _about(series: Series, named: bool) -> str:
     from scipy.special import stdtrit
 
     fit, (low, high) = series.fit, series.limit.end_scatters
@@ -104,7 +132,7 @@ def _about(series: Series, named: bool) -> list[str]:
         )
     if not drawn_at and abs(fit.slope) < stdtrit(fit.freedom, 1 - SIGNIFICANT) * fit.standard_errors[1]:
         parts.append("The slope cannot be told from zero.")
-    return [" ".join(parts)]
+    return " ".join(parts)
 
 
 def _unlike(fits: SnFit) -> list[str]:

@@ -20,6 +20,30 @@ class CurveOptions(Settings):
     hold: str = setting(
         "R", "Hold", "What stays constant along a curve as the maximum stress changes.", choices=("R", "Smin")
     )
+    along: str = setting(
+        "", "Along", "The input of a response curve. Left empty: the stress, if there is one."
+    )
+    family: str = setting("", "One curve for each", "A second input, such as R, with a curve for each value.")
+    family_values: tuple[float | str, ...] = ()  # where empty, the tested ones
+
+
+@dataclass(frozen=True)
+class Requirement(Settings):
+    life: float = setting(2e6, "Required life", "The cycles to be survived.", low=1, high=1e15)
+    probability: float = setting(
+        0.05, "Failure probability", "The share that may fail sooner.", low=1e-6, high=1 - 1e-6
+    )
+
+
+@dataclass(frozen=True)
+class PublishedOptions(Settings):
+    loading_type: str = setting(
+        LOADING_TYPES[0], "Loading type", "How your specimens were loaded.", choices=LOADING_TYPES
+    )
+    assumed_ratio: float = setting(
+        0.1, "Assumed R", "The R for published curves, where your table gives none.", low=-1, high=0.99
+    )
+    overlaid: tuple[str, ...] = ()  # the names of the curves to draw
 
 
 @dataclass(frozen=True)
@@ -60,4 +84,7 @@ class DamageOptions(Settings):
     )
     repeats: float = setting(
         1.0, "Repeats", "How many times the spectrum or history is applied.", low=1e-6, high=1e15
+    )
+    history: bool = setting(
+        False, "Stress history", "The table is a record of stress in time, to be counted by rainflow."
     )

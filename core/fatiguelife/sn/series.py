@@ -8,12 +8,13 @@ from fatiguelife.arrays import Floats, Indices, Mask
 from fatiguelife.dataset import Dataset
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.progress import SILENT, Progress
-from fatiguelife.sn.classical import ClassicalFit, fit_line
+from fatiguelife.sn.classical import SIGNIFICANT, ClassicalFit, fit_line
 from fatiguelife.sn.conditions import Conditions, loading_of
 from fatiguelife.sn.design import design_log_life
 from fatiguelife.sn.options import FitOptions
 from fatiguelife.sn.terms import Terms
 from fatiguelife.sn.tolerance import ToleranceLimit, tolerance_limit
+from fatiguelife.tables.addresses import listed
 
 FEWEST_APART = 6  # failures for a line of their own, unless the user asks for it
 MOST_SERIES = 30
@@ -74,15 +75,29 @@ class SnFit:
         """Each series with the cases that it answers for. A case of no stated group may be of any."""
         conditions, found, settled = self.conditions, [], np.zeros(len(cases), bool)
         keys = conditions.keys(cases)
+        nearest = self._at_tested_load(keys)
         for series in self.apart:
             shared = list(series.keys)
-            same = keys[:, shared] == conditions.keys(series.fit.tests[:1])[:, shared]
+            own = conditions.keys(series.fit.tests[:1])[:, shared]
             open_group = np.isnan(cases[:, shared]) & (np.array(shared) == conditions.group)
-            found.append((series, (same | open_group).all(1)))
-            settled |= same.all(1)
+            found.append((series, ((nearest[:, shared] == own) | open_group).all(1)))
+            settled |= (keys[:, shared] == own).all(1)
         if self.together is not None:
             found.append((self.together, ~settled & _of_failed_kinds(conditions, cases)))
         return [(series, answered) for series, answered in found if answered.any()]
+
+    def _at_tested_load(self, keys: Floats) -> Floats:
+        """An untested R or Smin answers to the next harsher series too, unless a common line that is shown
+        to fit can interpolate it."""
+        load, snapped = self.conditions.load, keys.copy()
+        if not self.apart or load not in self.apart[0].keys:
+            return keys
+        tested = np.unique([self.conditions.keys(series.fit.tests[:1])[0, load] for series in self.apart])
+        snapped[:, load] = tested[np.maximum(tested.searchsorted(keys[:, load], "right") - 1, 0)]
+        snapped[np.isinf(keys[:, load]), load] = np.inf if np.isinf(tested[-1]) else tested[0]
+        lack = self.together and self.together.fit.lack_of_fit
+        between = (tested[0] < keys[:, load]) & (keys[:, load] < tested[-1])
+        return np.where(between[:, None], keys, snapped) if lack and lack.p_value > SIGNIFICANT else snapped
 
     def design_log_life(self, x: Floats, groups: Indices | None = None) -> Floats:
         cases, life = self.conditions.described(x, groups), np.full(len(x), np.inf)
@@ -109,15 +124,18 @@ def fit_sn(
     overall = fit_line(terms, everything)
     keys, selections = _selections(terms, options.by)
     parts = progress.split([1.0] * (len(selections) + 1))
-    apart, refusals = [], []
+    apart, small, refusals = [], [], []
     for chosen, part in zip(selections, parts, strict=False):
         label = conditions.label(conditions.tests[chosen][0], keys)
+        if not options.by and (chosen & ~dataset.runout).sum() < FEWEST_APART:
+            small.append(f"({label})" if len(keys) > 1 else label)
+            continue
         try:
-            if not options.by and (chosen & ~dataset.runout).sum() < FEWEST_APART:
-                raise FatigueLifeError(f"it has fewer than {FEWEST_APART} failures.")
             apart.append(replace(_series(label, terms, chosen, options, part), keys=keys))
         except FatigueLifeError as error:
             refusals.append(f"{label} has no line of its own: {str(error).split(': ', 1)[-1]}")
+    if small:
+        refusals.append(f"With fewer than {FEWEST_APART} failures, no line of its own: {listed(small)}.")
     try:
         together = _series(
             "All tests", terms, _of_failed_kinds(conditions, conditions.tests), options, parts[-1]
@@ -138,7 +156,7 @@ def _plain_terms(dataset: Dataset, form: str) -> Terms:
         wanted = "above 0 and, as a stress level, below 1" if loading.is_level else "above 0"
         raise FatigueLifeError(
             f"No S-N curve can be given: {name} must be {wanted}, "
-            f"and in row {dataset.rows[unusable][0]} it is {stress[unusable][0]:g}."
+            f"and in row {dataset.rows[unusable][0]} it is {stress[unusable][0]:g}. Leave such tests out."
         )
     if not form.endswith("-r"):
         return Terms(Conditions.of(dataset), form)

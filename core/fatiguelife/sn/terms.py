@@ -43,7 +43,7 @@ class Terms:
             term = values if each.category is None else values == each.category
             columns.append(np.where(np.isnan(values), each.mean, term) * (along if each.with_stress else 1))
         matrix = np.column_stack(columns)
-        return matrix / (1 - cases[:, [self.conditions.load]]) if self.has_ratio else matrix
+        return matrix / (1 - cases[:, self.conditions.load, None]) if self.has_ratio else matrix
 
     @property
     def names(self) -> list[str]:

@@ -77,8 +77,8 @@ def tolerance_limit(fit: ClassicalFit, options: FitOptions, progress: Progress) 
     locations, log_scatters = _bootstrap(fit, basis, spread, estimate, progress)
 
     # The factor is tabulated along the line of the average test, and for cases known less well than it.
-    places, stress = np.linspace(-0.5, 0.5, 9), fit.stress
-    ends = [fit.terms.matrix(fit.at_stress(fit.tests, end)).mean(0) for end in (stress.min(), stress.max())]
+    places = np.linspace(-0.5, 0.5, 9)
+    ends = [fit.terms.matrix(fit.at_stress(fit.tests, end)).mean(0) for end in fit.tested_stresses]
     line = np.outer(0.5 - places, ends[0]) + np.outer(0.5 + places, ends[1])
     sigma, line_error = _sigma(log_scatter, places), standard_error(line, covariance)
     misses = (locations - location) @ to_user.T @ line.T / line_error

@@ -1,6 +1,7 @@
 """Cases to predict, read like any table and matched to a dataset's inputs by name."""
 
 import os
+from collections.abc import Sequence
 from re import Pattern
 from typing import Any
 
@@ -20,16 +21,20 @@ from fatiguelife.tables.table import Table
 _LARGEST = 1e100
 
 
-def read_cases(source: Any, dataset: Dataset, sheet: str | None = None, decimal: str = "") -> Cases:
+def read_cases(
+    source: Any, dataset: Dataset, sheet: str | None = None, decimal: str = "", common: Sequence[Column] = ()
+) -> Cases:
     """Cases from a mapping of values or lists, a DataFrame, a file or a `Table`.
 
     Any two of Smax, Smin and R give the loading. A constant test condition may be left out.
+    Each of `common` has one value, which holds for all the cases.
     """
     table = open_table(source, sheet, decimal=decimal, wanted=[each.name for each in dataset.inputs])
     is_file = isinstance(source, str | os.PathLike | Table)
     given = {
         name: column if is_file else column.without_addresses() for name, column in table.columns.items()
     }
+    given |= {each.name: each.without_addresses().take(np.zeros(len(table), int)) for each in common}
     unused, notes = dict(given), list(table.notes)
 
     def claim(name: str) -> Column | None:

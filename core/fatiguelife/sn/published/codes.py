@@ -49,5 +49,5 @@ PCA = PublishedCurve(
     "log N = 11.737 − 12.077 S from S = 0.55; below it N = (4.2577/(S − 0.4325))^3.268",
     "0.45 < S ≤ 0.971, any R",
     _pca,
-    "Its stress level is a share of the design modulus of rupture, not of the measured static strength.",
+    "the stress level is a share of the design modulus of rupture.",
 )

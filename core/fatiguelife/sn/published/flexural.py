@@ -7,7 +7,10 @@ import numpy as np
 from fatiguelife.arrays import Floats
 from fatiguelife.sn.published.curve import PublishedCurve, within
 
-PAPER = "Fatigue Factor Assessment and Life Prediction of Concrete Based on Bayesian Regularized BP Neural Network"
+PAPER = (
+    "Fatigue Factor Assessment and Life Prediction of Concrete "
+    "Based on Bayesian Regularized BP Neural Network"
+)
 RATIO_ROUNDING = 0.005  # an R worked out from a rounded Smin is still the tested one
 
 

@@ -1,0 +1,67 @@
+"""`fatiguelife curve`: a model's curves, an allowable load, or published curves alone."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from fatiguelife.errors import FatigueLifeError
+from fatiguelife.results import Finding
+from fatiguelife.sn.family import typed_values
+from fatiguelife.sn.options import CurveOptions, FitOptions, PublishedOptions, Requirement
+from fatiguelife.sn.plan import CurvePlan, allowable_finding, curves_finding
+from fatiguelife.sn.published.comparison import published_alone
+from fatiguelife.storage.project import Project, open_project
+from fatiguelife.storage.spreadsheet import csv_text
+from fatiguelife_app.cli.console import print_notes
+from fatiguelife_app.cli.options import add_settings
+from fatiguelife_app.cli.plan_options import add_case, add_published, given_case, given_plan, write_findings
+
+KINDS = (CurveOptions, Requirement, FitOptions, PublishedOptions)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "project", type=Path, nargs="?", metavar="PROJECT", help="Not needed for --published alone"
+    )
+    add_case(parser, "An input's value; the others take a typical test's")
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="OUT",
+        help=".xlsx, .csv, .png, .svg or .pdf; without it, CSV on standard output",
+    )
+    add_settings(parser, [CurveOptions])
+    parser.add_argument(
+        "--values", type=typed_values, default=(), help="The family's values; by default the tested ones"
+    )
+    add_published(parser, "overlay")
+    add_settings(parser, [PublishedOptions])
+    add_settings(
+        parser.add_argument_group("allowable load, in place of the curves, with --life"),
+        [Requirement, FitOptions],
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    project = open_project(arguments.project) if arguments.project else None
+    finding = _finding(arguments, project)
+    print_notes(finding.sentences)
+    if arguments.output:
+        write_findings([finding], arguments.output, *(project.sources if project else ()))
+    else:
+        sys.stdout.write(csv_text(finding.tables[0]))
+
+
+def _finding(arguments: argparse.Namespace, project: Project | None) -> Finding:
+    if arguments.probability is not None and arguments.life is None:
+        raise FatigueLifeError("--probability goes with --life. For curves, use --probabilities.")
+    if arguments.values and not arguments.family:
+        raise FatigueLifeError("--values needs --family, to name the input that takes them.")
+    if project is None:
+        if not arguments.published or arguments.life is not None:
+            raise FatigueLifeError("Name a project, or ask for --published curves alone.")
+        return published_alone(given_case(arguments), given_plan(arguments, KINDS, CurvePlan()).published)
+    plan = given_plan(arguments, KINDS, CurvePlan(published=project.plan.published))
+    plan = plan.with_settings(given_case(arguments), family_values=arguments.values)
+    return (curves_finding if arguments.life is None else allowable_finding)(project.trained_model(), plan)

@@ -1,0 +1,55 @@
+"""Options that the commands about curves share."""
+
+import argparse
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from fatiguelife.errors import FatigueLifeError
+from fatiguelife.results import Finding
+from fatiguelife.settings import Settings
+from fatiguelife.sn.plan import CurvePlan
+from fatiguelife.sn.published.registry import PUBLISHED
+from fatiguelife.storage.atomic import FilePath, checked_suffix, protect_sources
+from fatiguelife.storage.spreadsheet import write_tables
+from fatiguelife_app.cli.options import given_settings
+
+
+def add_case(parser: argparse.ArgumentParser, help: str) -> None:
+    parser.add_argument("--set", action="extend", nargs="+", default=[], metavar="NAME=VALUE", help=help)
+
+
+def given_case(arguments: argparse.Namespace) -> dict[str, str]:
+    case = {}
+    for text in arguments.set:
+        name, _, value = (part.strip() for part in text.rpartition("="))
+        if not name or name in case:
+            raise FatigueLifeError(f"--set takes NAME=VALUE, once for each name, not '{text}'.")
+        case[name] = value
+    return case
+
+
+def add_published(parser: argparse.ArgumentParser, purpose: str) -> None:
+    parser.add_argument(
+        "--published",
+        type=lambda text: tuple(PUBLISHED) if text == "all" else tuple(text.replace(",", " ").split()),
+        default=(),
+        metavar="NAMES",
+        help=f"Published curves to {purpose}: all, or some of {','.join(PUBLISHED)}",
+    )
+
+
+def given_plan(arguments: argparse.Namespace, kinds: Iterable[type[Settings]], plan: CurvePlan) -> CurvePlan:
+    """The plan with the options that the user typed."""
+    settings = {name: value for kind in kinds for name, value in given_settings(arguments, kind).items()}
+    return plan.with_settings(overlaid=getattr(arguments, "published", ()), **settings)
+
+
+def write_findings(findings: Sequence[Finding], path: Path, *sources: FilePath | None) -> None:
+    """All the tables as a spreadsheet, or the last chart as a figure, by the name's ending."""
+    protect_sources(path, *sources)
+    if checked_suffix(path, ".xlsx", ".csv", ".png", ".svg", ".pdf") in (".xlsx", ".csv"):
+        write_tables(path, [table for finding in findings for table in finding.tables])
+    else:
+        from fatiguelife_app.exports.figure import save_figure
+
+        save_figure(findings[-1].charts[0], path)

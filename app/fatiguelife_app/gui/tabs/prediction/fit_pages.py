@@ -1,0 +1,79 @@
+"""The pages that need no model: classical fits, distributions of life, and published curves."""
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from fatiguelife.dataset import Dataset
+from fatiguelife.sn.case import family_names
+from fatiguelife.sn.distributions import distributions
+from fatiguelife.sn.plan import classical_finding, comparison_finding
+from fatiguelife.sn.published.registry import PUBLISHED
+from fatiguelife_app.gui.tabs.prediction.page import FindingPage
+from fatiguelife_app.gui.widgets.settings_form import Choice
+from fatiguelife_app.gui.widgets.text import label, tooltip
+from fatiguelife_app.gui.workspace import Workspace
+
+
+class ClassicalPage(FindingPage):
+    title, uses_case = "Classical fit", False
+
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(workspace, parent)
+        self.settings, self.by = self.settings_form("fit", leave_out=("by",)), Choice(self)
+        self.by.chosen.connect(lambda name: self.change("fit", by=name))
+        self.form.add("Fit apart by", self.by, "Automatic keeps categories, groups and values of R apart.")
+        self._offered: Dataset | None = None
+
+    def redraw(self) -> None:
+        tests, plan = self.tests, self.plan
+        self.settings.show_settings(plan.fit)
+        if tests is None:
+            return self.say(self.workspace.problem)
+        if tests is not self._offered:
+            self._offered, names = tests, [*family_names(tests), *([tests.group.name] if tests.group else [])]
+            self.by.offer({"": "Automatic", **{name: name for name in names}})
+            self.form.setRowVisible(self.by, bool(names))
+        plan = plan.suited_to(tests)
+        self.by.show_value(plan.fit.by)
+        return self.follower.follow(
+            (tests, plan.fit), lambda progress: classical_finding(tests, plan, progress)
+        )
+
+
+class DistributionsPage(FindingPage):
+    title, uses_case = "Distributions", False
+
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(workspace, parent)
+        about = "The scatter of life at each stress level, from the tests alone. There is nothing to set."
+        self.form.addRow(label(about, self.controls, dim=True))
+
+    def redraw(self) -> None:
+        if (tests := self.tests) is None:
+            self.say(self.workspace.problem)
+        else:
+            self.follower.follow(tests, lambda _: distributions(tests))
+
+
+class PublishedPage(FindingPage):
+    title, needs_stress = "Published", False
+
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(workspace, parent)
+        self.settings = self.settings_form("published")
+        self.form.addRow(label("Ticked curves are also drawn over the model's.", self.controls, dim=True))
+        self.boxes = {name: QCheckBox(curve.label, self.controls) for name, curve in PUBLISHED.items()}
+        for name, box in self.boxes.items():
+            box.setToolTip(tooltip(f"For {PUBLISHED[name].loading_type}: {PUBLISHED[name].range}"))
+            box.clicked.connect(self._tick)
+            self.form.addRow(box)
+
+    def redraw(self) -> None:
+        tests, plan = self.tests, self.plan
+        self.settings.show_settings(plan.published)
+        for name, box in self.boxes.items():
+            box.setChecked(name in plan.published.overlaid)
+        plan = plan if tests is None else plan.suited_to(tests)
+        self.follower.follow((tests, plan.case, plan.published), lambda _: comparison_finding(tests, plan))
+
+    def _tick(self) -> None:
+        self.change("published", overlaid=tuple(name for name, box in self.boxes.items() if box.isChecked()))

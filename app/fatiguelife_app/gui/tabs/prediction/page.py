@@ -1,0 +1,137 @@
+"""What the Prediction tab's pages share: their own controls, a result, and a message in its place."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, ClassVar
+
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QPushButton, QStackedWidget, QWidget
+
+from fatiguelife.dataset import Dataset
+from fatiguelife.results import ResultTable
+from fatiguelife.sn.case import describe_row
+from fatiguelife.sn.plan import CurvePlan
+from fatiguelife.tables.opening import TABLE_SUFFIXES, open_table, pasted_table
+from fatiguelife_app.gui.export_actions import ExportActions
+from fatiguelife_app.gui.file_dialogs import choose_to_open
+from fatiguelife_app.gui.tabs.prediction.follower import Follower
+from fatiguelife_app.gui.widgets.finding_view import FindingView
+from fatiguelife_app.gui.widgets.settings_form import Form, SettingsForm
+from fatiguelife_app.gui.widgets.text import hint
+from fatiguelife_app.gui.workspace import Workspace
+
+UNTRAINED = "Press Start Training to get a model that can predict."
+
+
+class Page(QStackedWidget):
+    """Define `redraw`, which says why there is no result or has `follower` work one out, and `present`."""
+
+    title: ClassVar[str]
+    uses_case: ClassVar[bool] = True
+    needs_stress: ClassVar[bool] = True
+
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.workspace, self.controls = workspace, QWidget(parent)
+        self.form, self.message = Form(self.controls), hint(parent=self)
+        self.addWidget(self.message)
+        self.follower = Follower(workspace, self.title, self)
+        self.follower.done.connect(self._show)
+        self.follower.failed.connect(self._replace_result)
+        self.follower.slow.connect(partial(self._replace_result, "Working…"))
+        workspace.opened.connect(partial(self._replace_result, ""))
+
+    @property
+    def plan(self) -> CurvePlan:
+        return self.workspace.project.plan
+
+    @property
+    def tests(self) -> Dataset | None:
+        """The table as it now stands, or else as the model knew it."""
+        dataset, model = self.workspace.dataset, self.workspace.project.model
+        return model.dataset if dataset is None and model else dataset
+
+    @property
+    def no_model(self) -> str:
+        return self.workspace.problem or UNTRAINED
+
+    def redraw(self) -> None:
+        raise NotImplementedError
+
+    def present(self, result: Any) -> None:
+        raise NotImplementedError
+
+    def say(self, message: str) -> None:
+        self.follower.forget()
+        self._replace_result(message)
+
+    def change(self, part: str, **fields: Any) -> None:
+        """Change some fields of one of the plan's sets of options."""
+        self._put(part, replace(getattr(self.plan, part), **fields))
+
+    def settings_form(self, part: str, leave_out: tuple[str, ...] = ()) -> SettingsForm:
+        form = SettingsForm(self.controls, leave_out)
+        form.edited.connect(partial(self._put, part))
+        self.form.addRow(form)
+        return form
+
+    def buttons(self, actions: dict[str, Callable[[], object]]) -> list[QPushButton]:
+        row, made = QHBoxLayout(), [QPushButton(text, self.controls) for text in actions]
+        for button, act in zip(made, actions.values(), strict=True):
+            button.clicked.connect(lambda _=False, act=act: act())
+            row.addWidget(button)
+        self.form.addRow(row)
+        return made
+
+    def table_buttons(self, field: str) -> None:
+        """Open, paste or clear the table that the project keeps in this field."""
+
+        def load(read: Callable[[], object]) -> None:
+            self.workspace.run(
+                f"Read {field}", lambda _: read(), lambda table: self.workspace.update(**{field: table})
+            )
+
+        def open_path(path: Path) -> None:
+            load(partial(open_table, path))
+
+        kinds = [f"Tables ({' '.join(f'*{suffix}' for suffix in TABLE_SUFFIXES)})"]
+        self.open_path = open_path
+        _, self.paste, self.clear = self.buttons(
+            {
+                "Open…": lambda: choose_to_open(self, f"Open {field.title()}", kinds, open_path),
+                "Paste": lambda: load(partial(pasted_table, QApplication.clipboard().text())),
+                "Clear": lambda: self.workspace.update(**{field: None}),
+            }
+        )
+
+    def export(self, table: ResultTable | None) -> None:
+        if table is not None and self.currentIndex() and (exports := ExportActions.of(self)):
+            exports.save_table(table)
+
+    def _put(self, part: str, options: Any) -> None:
+        self.workspace.update(plan=replace(self.plan, **{part: options}))
+
+    def _show(self, result: Any) -> None:
+        self.present(result)
+        self.message.clear()
+        self.setCurrentIndex(1)
+
+    def _replace_result(self, message: str) -> None:
+        self.message.setText(message)
+        self.setCurrentIndex(0)
+
+
+class FindingPage(Page):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(workspace, parent)
+        self.view = FindingView(self)
+        self.view.point_clicked.connect(self._show_row)
+        self.addWidget(self.view)
+
+    def present(self, result: Any) -> None:
+        self.view.show_finding(result)
+
+    def _show_row(self, row: int) -> None:
+        if self.tests is not None:
+            self.workspace.said.emit(describe_row(self.tests, row))

@@ -1,0 +1,67 @@
+"""Response curves: the target against one input, with the others held."""
+
+import numpy as np
+
+from fatiguelife.arrays import Floats
+from fatiguelife.charts import NEUTRAL, Axis, Chart, Layer, Points
+from fatiguelife.dataset import Cases, Dataset
+from fatiguelife.errors import FatigueLifeError
+from fatiguelife.model.life_model import LifeModel
+from fatiguelife.results import Finding
+from fatiguelife.sn.conditions import value_label
+from fatiguelife.sn.family import belonging, family_values, legend, sweep, sweep_layers, sweep_table
+from fatiguelife.sn.options import CurveOptions
+
+POINTS = 41
+
+
+def response_curves(model: LifeModel, case: Cases, options: CurveOptions) -> Finding:
+    """The model across the tested range of `options.along`; one curve for each value of `options.family`."""
+    dataset = model.dataset
+    position = dataset.position(options.along) if options.along else most_telling(dataset)
+    variable, tested = dataset.inputs[position], dataset.x[:, position]
+    if variable.categories:
+        grid: Floats = np.arange(len(variable.categories), dtype=float)
+    else:
+        grid = np.unique(np.linspace(np.nanmin(tested), np.nanmax(tested), POINTS))
+    x = np.tile(case.x[0], (len(grid), 1))
+    x[:, position] = grid
+
+    if options.family:
+        second = dataset.position(options.family)
+        if second == position:
+            raise FatigueLifeError(f"{variable.name} cannot both run along the curves and tell them apart.")
+        values = family_values(dataset.inputs[second], dataset.x[:, second], options.family_values)
+        members = belonging(dataset.inputs[second], dataset.x[:, second], values)
+        varied = np.arange(len(dataset.inputs)) == second
+        labelled = [(value_label(dataset.inputs[second], each), np.where(varied, each, x)) for each in values]
+    else:
+        members, labelled = [np.ones(len(dataset), bool)], [("", x)]
+    sweeps = [sweep(model, label, x, case, options.probabilities) for label, x in labelled]
+
+    layers: list[Layer] = []
+    for colour, chosen in [(NEUTRAL, ~np.any(members, 0)), *enumerate(members)]:
+        # A run-out's arrow would point along the wrong axis here, so it is drawn faint.
+        for kept, label in [(chosen & ~dataset.runout, ""), (chosen & dataset.runout, "Run-outs")]:
+            if kept.any():
+                style = "faint" if label else "dot"
+                layers.append(Points(tested[kept], dataset.y[kept], label, colour, style, dataset.rows[kept]))  # type: ignore[arg-type]
+    for colour, each in enumerate(sweeps):
+        layers += sweep_layers(
+            each, position, options.probabilities, colour, alone=len(sweeps) == 1, upright=True
+        )
+    y = Axis("Life N (cycles)", log=True) if dataset.is_life else Axis(dataset.target.label)
+    title = f"{dataset.target.name} against {variable.name}"
+    chart = Chart(title, Axis(variable.label, categories=variable.categories), y, tuple(layers))
+    sentence = f"The other inputs are held at the case; the tests shown differ in them. {legend(options)}"
+    return Finding(
+        "Response curves", (sentence,), (sweep_table("Response curves", dataset, sweeps, options),), (chart,)
+    )
+
+
+def most_telling(dataset: Dataset) -> int:
+    """The input most correlated with the target."""
+    x = np.nan_to_num(dataset.x - np.nanmean(dataset.x, 0))
+    strength = np.abs((dataset.y - dataset.y.mean()) @ x) / np.maximum(np.linalg.norm(x, axis=0), 1e-300)
+    usable = [not each.categories for each in dataset.inputs] & (np.ptp(x, axis=0) > 0)
+    return int(np.where(usable, strength, np.ptp(x, axis=0).clip(0, 1) - 2).argmax())
