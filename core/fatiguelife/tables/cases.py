@@ -18,8 +18,6 @@ from fatiguelife.tables.opening import open_table
 from fatiguelife.tables.rows import starts_groups
 from fatiguelife.tables.table import Table
 
-_LARGEST = 1e100
-
 
 def read_cases(
     source: Any, dataset: Dataset, sheet: str | None = None, decimal: str = "", common: Sequence[Column] = ()
@@ -103,9 +101,8 @@ def _values(column: Column, variable: Variable) -> Floats:
         return np.where(places < 0, np.nan, places)
     if column.unit and variable.unit and words.unit_key(column.unit) != words.unit_key(variable.unit):
         raise FatigueLifeError(f"'{column.name}' is in {column.unit}, but the tests were in {variable.unit}.")
-    column.refuse(column.is_doubtful)
-    column.refuse(column.is_bound, "a case needs a value, not a bound")
-    column.refuse(np.abs(column.values) > _LARGEST, "that is too large to work with")
+    for wrong, reason in column.wrong_numbers():
+        column.refuse(wrong, reason)
     was_percent = (
         "%" in variable.unit and not column.unit and any(text.endswith("%") for text in column.texts)
     )

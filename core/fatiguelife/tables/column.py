@@ -2,16 +2,21 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from fatiguelife.arrays import Floats, Indices, Mask
+from fatiguelife.dataset import Variable
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.tables.addresses import address, counted
-from fatiguelife.tables.numbers import NOT_CALCULATED, Typed, is_error, is_no_value, parse_number, plain
+from fatiguelife.tables.numbers import NOT_CALCULATED, Typed, is_error, is_no_value, plain
 from fatiguelife.tables.vocabulary import is_unit, normal, unit_key
+
+_LARGEST = 1e100  # beyond this, squares overflow
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +31,12 @@ class Column:
     doubts: tuple[str, ...]  # for each text, why it gives no number; "" if it does, or stands for no value
     is_bound: Mask  # a number marked as a run-out is
     is_numeric: bool
+    has_ambiguous: bool  # numbers such as 1,234
     note: str = ""  # a choice made in reading it
+
+    @property
+    def label(self) -> str:
+        return Variable(self.name, self.unit).label
 
     def text(self, row: int) -> str:
         return self.texts[self.codes[row]] or plain(self.values[row])
@@ -85,15 +95,26 @@ class Column:
         """For values that were given in code or in a form."""
         return replace(self, place=-1)
 
-    def shown(self) -> Floats | list[str]:
-        """The numbers, or the texts where they are not all numbers."""
-        if (
-            self.is_numeric
-            and not self.is_doubtful.any()
-            and not any(re.match(r"0\d", text) for text in self.texts)
-        ):
+    def shown(self) -> Floats | list[Any]:
+        """Each cell as a number where it was read as one, otherwise as its text."""
+        if not self.is_numeric or any(re.fullmatch(r"0\d+", text) for text in self.texts):
+            return [
+                "" if blank and self.is_numeric else self.text(row) for row, blank in enumerate(self.is_blank)
+            ]
+        if not self.is_doubtful.any():
             return self.values
-        return [self.text(row) for row in range(len(self.rows))]
+        return [
+            self.text(row) if self.is_doubtful[row] else value
+            for row, value in enumerate(self.values.tolist())
+        ]
+
+    def wrong_numbers(self) -> list[tuple[Mask, str]]:
+        """The cells that cannot serve as plain numbers, with the reasons to `refuse` them."""
+        return [
+            (self.is_doubtful, ""),
+            (self.is_bound, "only a life can be marked as a run-out"),
+            (np.abs(self.values) > _LARGEST, "that is too large to work with"),
+        ]
 
     def refuse(self, wrong: Mask, reason: str = "") -> None:
         """Raise, naming the first wrong cell, if there is one. Without a reason, its doubt is given."""
@@ -113,73 +134,55 @@ def label_key(text: str) -> str:
     return normal(text).replace(" ", "")
 
 
-def decimal_marks(numbers: Floats, typed: list[Typed | None], is_typed: bool) -> set[str]:
-    """The decimal marks that a column's cells prove."""
-    marks = {each.decimal_mark for each in typed if each} - {""}
-    return marks | {"."} if is_typed and (numbers % 1 > 0).any() else marks
+class Cells(NamedTuple):
+    """A column as the file has it."""
+
+    numbers: Floats
+    codes: Indices
+    texts: tuple[str, ...]
+    typed: list[Typed | None]  # each text as a number
+
+    def decimal_marks(self, is_typed: bool) -> set[str]:
+        """The decimal marks that the cells prove."""
+        marks = {each.decimal_mark for each in self.typed if each} - {""}
+        return marks | {"."} if is_typed and (self.numbers > np.floor(self.numbers)).any() else marks
 
 
 def read_column(
-    name: str,
-    unit: str,
-    place: int,
-    rows: Indices,
-    numbers: Floats,
-    codes: Indices,
-    texts: tuple[str, ...],
-    mark: str,
-    is_guess: bool,
+    name: str, unit: str, place: int, rows: Indices, cells: Cells, mark: str, is_borrowed: bool
 ) -> Column:
-    """`mark` is the decimal mark for numbers that could be read both ways, or "" if nothing settles it."""
-    typed = [parse_number(text) for text in texts]
-    counts = np.bincount(codes, minlength=len(texts))
+    """`mark` is the decimal mark for numbers that could be read both ways, or "" if nothing settles it.
+
+    It `is_borrowed` where other columns settled it.
+    """
+    numbers, codes, texts, typed = cells
     units = Counter(each.unit for each in typed if each and each.unit)
     usual = unit if is_unit(unit, True) or not units else units.most_common(1)[0][0]
     doubts = tuple(_doubt(text, each, mark, usual) for text, each in zip(texts, typed, strict=True))
-    of_text = np.array(
-        [
-            each.value(mark) if each and not doubt else np.nan
-            for each, doubt in zip(typed, doubts, strict=True)
-        ]
-    )
-    values = np.where(codes == 0, numbers, of_text[codes])
-    is_percent = np.array([bool(each and each.unit == "%") for each in typed])[codes]
+    of_text = [
+        each.value(mark) if each and not doubt else np.nan for each, doubt in zip(typed, doubts, strict=True)
+    ]
+    values = np.where(codes == 0, numbers, np.array(of_text)[codes])
+
+    def where(chosen: Iterable[object]) -> Mask:
+        return np.fromiter(map(bool, chosen), bool, len(texts))[codes]
+
+    is_percent = where(each and each.unit == "%" for each in typed)
     if is_percent.any() and _are_shares(values, is_percent, unit):
-        values = np.where(is_percent, np.round(values / 100, 14), values)
-    else:
-        unit = unit or usual
-    is_word = np.array(
-        [
-            bool(doubt and not each and not is_error(text))
-            for text, each, doubt in zip(texts, typed, doubts, strict=True)
-        ]
+        values, usual = np.where(is_percent, values / 100, values), ""
+    is_word = where(
+        not (each or is_no_value(text) or is_error(text)) and text
+        for text, each in zip(texts, typed, strict=True)
     )
-    said = ~np.isnan(values) | np.array([bool(doubt) for doubt in doubts])[codes]
-    example = next((at for at, each in enumerate(typed) if each and each.is_ambiguous), None)
-    is_notable = (
-        example is not None
-        and is_guess
-        and mark
-        and plain(of_text[example]) != texts[example].rstrip("0").rstrip(".")
-    )
-    note = (
-        f"In '{name}', {texts[example]} is read as {plain(of_text[example])}, as the table's other numbers suggest."
-        if is_notable and example
-        else ""
-    )
-    is_bound = np.array([bool(each and each.is_lower_bound) for each in typed])[codes]
+    is_numeric = bool(2 * is_word.sum() < (~np.isnan(values) | where(doubts)).sum())
+    ambiguous = next((at for at, each in enumerate(typed) if each and each.is_ambiguous), 0)
+    note = ""
+    if ambiguous and is_borrowed and mark and not (mark == "." and "." in texts[ambiguous]):
+        note = f"In '{name}', {texts[ambiguous]} is read as {plain(of_text[ambiguous])}, as other columns suggest."
+    is_bound = where(each and each.is_lower_bound for each in typed)
+    unit = unit or (usual if is_numeric else "")
     return Column(
-        name,
-        unit,
-        place,
-        rows,
-        values,
-        codes,
-        texts,
-        doubts,
-        is_bound,
-        bool(2 * counts[is_word].sum() < said.sum()),
-        note,
+        name, unit, place, rows, values, codes, texts, doubts, is_bound, is_numeric, bool(ambiguous), note
     )
 
 

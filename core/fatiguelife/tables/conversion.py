@@ -5,12 +5,12 @@ import numpy as np
 from fatiguelife.arrays import Floats, Mask
 from fatiguelife.dataset import Dataset, Loading, Variable
 from fatiguelife.errors import FatigueLifeError
-from fatiguelife.results import life_text
 from fatiguelife.tables import lives
-from fatiguelife.tables.addresses import counted, listed
+from fatiguelife.tables.addresses import listed
 from fatiguelife.tables.column import Column
 from fatiguelife.tables.loading import read_load
-from fatiguelife.tables.rows import other_rows, understood
+from fatiguelife.tables.notes import reading_notes
+from fatiguelife.tables.rows import is_used, rows_left_out, runouts, understood
 from fatiguelife.tables.schema import (
     CATEGORY,
     GROUP,
@@ -27,38 +27,7 @@ from fatiguelife.tables.schema import (
 )
 from fatiguelife.tables.table import Table
 
-_LONGEST_LOG_LIFE = 15
-_LARGEST = 1e100  # beyond this, squares overflow
 _NO_GROUP = "(none)"
-
-
-def rows_left_out(table: Table, schema: Schema) -> dict[str, Mask]:
-    """The rows that are no tests, each under its first reason."""
-    columns, reasons = understood(table, schema), other_rows(table, schema.choices.left_out)
-    needed = schema.having(TARGET) + (
-        schema.having(STRESS) or schema.having(RATIO, MINIMUM) if schema.is_life else []
-    )
-    reasons |= {f"no value of '{name}'": columns[name].is_blank for name in needed}
-    taken, first = np.zeros(len(table), bool), {}
-    for reason, rows in reasons.items():
-        first[reason], taken = rows & ~taken, taken | rows
-    return first
-
-
-def is_used(table: Table, schema: Schema) -> Mask:
-    return ~np.any(list(rows_left_out(table, schema).values()), axis=0)
-
-
-def runouts(table: Table, schema: Schema) -> Mask:
-    """For every row of the table, whether its life is only a lower bound."""
-    if not schema.is_life or not (name := schema.sole(TARGET)):
-        return np.zeros(len(table), bool)
-    life, flag = table.columns[name], schema.sole(RUNOUT)
-    marked = life.is_bound | (lives.flagged(table.columns[flag], schema.runout_labels) if flag else False)
-    tests = ~np.any(list(other_rows(table, schema.choices.left_out).values()), axis=0)
-    if schema.stopped_at_maximum:
-        marked |= lives.at_maximum(np.where(tests, life.values, np.nan))
-    return marked & ~life.is_blank
 
 
 def wrong_cells(column: Column, role: str, schema: Schema) -> list[tuple[Mask, str]]:
@@ -67,70 +36,17 @@ def wrong_cells(column: Column, role: str, schema: Schema) -> list[tuple[Mask, s
         return []
     if role in (CATEGORY, GROUP, RUNOUT):
         return [(column.is_error, "that is a spreadsheet error, or a formula that was never calculated")]
-    wrong = [(column.is_doubtful, ""), (np.abs(column.values) > _LARGEST, "that is too large to work with")]
     if role != TARGET or not schema.is_life:
-        return [*wrong, (column.is_bound, "only a life can be marked as a run-out")]
+        return column.wrong_numbers()
     log_life = lives.log_cycles(column.values, schema.life_unit)
     return [
-        *wrong,
+        (column.is_doubtful, ""),
         (~np.isnan(column.values) & ~(log_life > -np.inf), "a life must be above zero"),
         (
-            np.abs(log_life) > _LONGEST_LOG_LIFE,
+            np.abs(log_life) > lives.LONGEST_LOG_LIFE,
             f"no test has such a life in {LIFE_UNITS.get(schema.life_unit, 'cycles')}. Check the life unit",
         ),
     ]
-
-
-def reading_notes(table: Table, schema: Schema) -> list[str]:
-    """How the table was read, and what was left out of it."""
-    notes, used = list(table.notes), is_used(table, schema)
-    if table.corrections:
-        notes.append(f"{counted(len(table.corrections), 'cell')} corrected: {listed(table.corrections)}.")
-    for role in (TARGET, STRESS):
-        if (name := schema.sole(role)) and schema.reasons[name].startswith("proposed"):
-            notes.append(f"The {role} is '{name}', {schema.reasons[name]}.")
-    if schema.is_life and schema.life_unit not in ("cycles", UNCLEAR):
-        notes.append(f"'{schema.sole(TARGET)}' is read as {LIFE_UNITS[schema.life_unit]}.")
-    if (runouts(table, schema) & used).any() or schema.sole(RUNOUT):
-        notes.append(runout_note(table, schema))
-    by_reason: dict[str, list[str]] = {}
-    for name in schema.having(IGNORED):
-        by_reason.setdefault(schema.reasons[name], []).append(f"'{name}'")
-    notes += [f"Left out {listed(names)}: {reason}." for reason, names in by_reason.items()]
-    if schema.filled_down:
-        notes.append(
-            f"A value given on a group's first row is repeated below it in: {listed(schema.filled_down)}."
-        )
-    for reason, rows in rows_left_out(table, schema).items():
-        if rows.any():
-            notes.append(f"Left out {counted(rows.sum(), 'row')} ({reason}): {listed(table.rows[rows])}.")
-    columns = understood(table, schema)
-    notes += [columns[name].note for name in schema.having(TARGET, *INPUT_ROLES) if columns[name].note]
-    blanks = {name: (columns[name].is_blank & used).sum() for name in schema.having(*INPUT_ROLES)}
-    if some := [f"'{name}' ({count})" for name, count in blanks.items() if 0 < count < used.sum()]:
-        notes.append(f"Blank inputs are filled from the training rows, inside each fold: {listed(some)}.")
-    if none := [f"'{name}'" for name, count in blanks.items() if count == used.sum() > 0]:
-        notes.append(f"Left out {listed(none)}: no value in any row that is used.")
-    return notes
-
-
-def runout_note(table: Table, schema: Schema) -> str:
-    """How many tests are run-outs, and how that was read."""
-    name, used = schema.sole(TARGET), is_used(table, schema)
-    if not name or not schema.is_life:
-        return "Only a life has run-outs."
-    life, marked, ways = table.columns[name], runouts(table, schema) & used, []
-    if flag := schema.sole(RUNOUT):
-        labels = " or ".join(f"'{label}'" if label else "a blank" for label in schema.runout_labels[:4])
-        ways.append(f"{labels or 'nothing'} in '{flag}' means a run-out ({schema.reasons[flag]})")
-    if (life.is_bound & used).any():
-        ways.append(f"marked in the cell, as in '{life.text(int((life.is_bound & used).argmax()))}'")
-    if schema.stopped_at_maximum and marked.any():
-        longest = lives.log_cycles(life.values[marked], schema.life_unit).clip(max=_LONGEST_LOG_LIFE).max()
-        ways.append(
-            f"lives equal to the longest, {life_text(10**longest)} cycles, are taken as stopped tests"
-        )
-    return f"{counted(marked.sum(), 'run-out')}{': ' if ways else ''}{'; '.join(ways)}."
 
 
 def to_dataset(table: Table, schema: Schema) -> Dataset:

@@ -10,6 +10,7 @@ from fatiguelife.tables.column import Column, label_key
 from fatiguelife.tables.schema import UNCLEAR
 from fatiguelife.tables.vocabulary import says
 
+LONGEST_LOG_LIFE = 15
 _CYCLES = {
     "cycles": 1,
     "kilocycles": 1e3,

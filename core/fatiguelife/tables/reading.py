@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
-from math import inf
-from numbers import Real
 from typing import Any
+
+import numpy as np
 
 from fatiguelife.dataset import Dataset
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.tables.conversion import to_dataset
+from fatiguelife.tables.numbers import parse_number, tidy
 from fatiguelife.tables.opening import open_table, pasted_table
 from fatiguelife.tables.recognition import recognised
 from fatiguelife.tables.schema import (
@@ -97,23 +98,29 @@ def _checked(choices: Choices) -> Choices:
         raise FatigueLifeError(
             f"The life unit must be one of {', '.join(LIFE_UNITS)}, not '{choices.life_unit}'."
         )
-    strength = choices.reference_strength
-    if strength is not None and not (isinstance(strength, Real) and 1e-9 < strength < inf):
-        raise FatigueLifeError(f"The reference strength must be a number above zero, not '{strength}'.")
     left_out = tuple(sorted({int(row) for row in choices.left_out}))
-    return replace(
-        choices, reference_strength=None if strength is None else float(strength), left_out=left_out
-    )
+    return replace(choices, reference_strength=_strength(choices.reference_strength), left_out=left_out)
 
 
-def reload(table: Table, schema: Schema) -> tuple[Table, Schema]:
-    """The table as its file is now, with the same choices.
+def _strength(given: object) -> float | None:
+    """A number, or one as typed."""
+    if given is None:
+        return None
+    typed = parse_number(tidy(str(given)))
+    if not typed or not (strength := float(np.nanmin(typed[:2]))) > 1e-9:  # no strength has thousands
+        raise FatigueLifeError(f"The reference strength must be a number above zero, not '{given}'.")
+    return strength
+
+
+def reload(table: Table, schema: Schema, cell_range: str | None = None) -> tuple[Table, Schema]:
+    """The table as its file is now, with the same choices, and in the same range unless one is given.
 
     A correction, or a row left out, follows its row if that is still there unchanged, and is dropped otherwise.
     """
     if not table.path:
         raise FatigueLifeError("The table was not read from a file.")
-    fresh = open_table(table.path, table.sheet or None, table.chosen_range, table.decimal)
+    cell_range = table.chosen_range if cell_range is None else cell_range
+    fresh = open_table(table.path, table.sheet or None, cell_range, table.decimal)
     shared = [name for name in table.names if name in fresh.names]
 
     def contents(each: Table) -> list[tuple[tuple[str, ...], int]]:

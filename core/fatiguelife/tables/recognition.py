@@ -280,11 +280,8 @@ class _Recognition:
                     self.give(column, IGNORED, f"the tests are grouped by '{group.name}'")
                 else:
                     self.give(column, GROUP, _BY_NAME)
-            elif (
-                (says(words.MIX, column.name)
-                and not column.is_numeric)
-                or (words.words(column.name).startswith("mix")
-                and says(words.IDENTIFIER, column.name))
+            elif (says(words.MIX, column.name) and not column.is_numeric) or (
+                words.words(column.name).startswith("mix") and says(words.IDENTIFIER, column.name)
             ):
                 self.give(column, CATEGORY, "")
 
@@ -451,8 +448,10 @@ def _same_scale(minimum: Column, stress: Column) -> bool:
     units = {words.normal(each.unit) for each in (minimum, stress)} - {""}
     return len(units) < 2 and (
         not is_level(stress, stress.known)
-        or (bool(np.abs(minimum.known).max() <= np.abs(stress.known).max())
-        and bool(minimum.unit) <= bool(stress.unit))
+        or (
+            bool(np.abs(minimum.known).max() <= np.abs(stress.known).max())
+            and bool(minimum.unit) <= bool(stress.unit)
+        )
     )
 
 

@@ -19,11 +19,11 @@ def _known(*columns: Floats) -> list[Floats]:
     return [column[known] for column in columns]
 
 
-def correlation(first: Floats, second: Floats, of_ranks: bool = False) -> float:
-    """Over the rows that have both; 0 where there is nothing to correlate."""
+def correlation(first: Floats, second: Floats, of_ranks: bool = False, otherwise: float = 0.0) -> float:
+    """Over the rows that have both; `otherwise` where there is nothing to correlate."""
     pair = [ranks(each) if of_ranks else each for each in _known(first, second)]
     if len(pair[0]) < 3 or any(each.min() == each.max() for each in pair):
-        return 0.0
+        return otherwise
     return float(np.corrcoef([each / np.abs(each).max() for each in pair])[0, 1])
 
 

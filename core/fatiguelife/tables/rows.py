@@ -1,14 +1,16 @@
-"""Rows that are no tests, and labels that stand for the rows below them."""
+"""Which rows are tests and which of those are run-outs; labels that stand for the rows below them."""
 
 import numpy as np
 
 from fatiguelife.arrays import Mask
+from fatiguelife.tables import lives
 from fatiguelife.tables import vocabulary as words
 from fatiguelife.tables.column import Column
-from fatiguelife.tables.schema import Schema
+from fatiguelife.tables.schema import MINIMUM, RATIO, RUNOUT, STRESS, TARGET, Schema
 from fatiguelife.tables.table import Table
 
 ORIGINS = ("real", "synthetic")
+SUMMARY, CHOSEN = "a summary of other rows", "by your choice"
 
 
 def marks_origin(column: Column) -> bool:
@@ -20,7 +22,7 @@ def marks_origin(column: Column) -> bool:
     )
 
 
-def other_rows(table: Table, left_out: tuple[int, ...]) -> dict[str, Mask]:
+def other_rows(table: Table, left_out: tuple[int, ...] = ()) -> dict[str, Mask]:
     """The rows that are set aside before any is read as a test, by the reason."""
     synthetic, summary = np.zeros(len(table), bool), np.zeros(len(table), bool)
     for column in table.columns.values():
@@ -44,8 +46,8 @@ def other_rows(table: Table, left_out: tuple[int, ...]) -> dict[str, Mask]:
             summary |= named
     return {
         "synthetic": synthetic,
-        "a summary of other rows": summary,
-        "by your choice": np.isin(table.rows, left_out),
+        SUMMARY: summary,
+        CHOSEN: np.isin(table.rows, left_out),
     }
 
 
@@ -70,3 +72,32 @@ def understood(table: Table, schema: Schema) -> dict[str, Column]:
         name: column.filled_down() if name in schema.filled_down else column
         for name, column in table.columns.items()
     }
+
+
+def rows_left_out(table: Table, schema: Schema) -> dict[str, Mask]:
+    """The rows that are no tests, each under its first reason."""
+    columns, reasons = understood(table, schema), other_rows(table, schema.choices.left_out)
+    needed = schema.having(TARGET) + (
+        schema.having(STRESS) or schema.having(RATIO, MINIMUM) if schema.is_life else []
+    )
+    reasons |= {f"no value of '{name}'": columns[name].is_blank for name in needed}
+    taken, first = np.zeros(len(table), bool), {}
+    for reason, rows in reasons.items():
+        first[reason], taken = rows & ~taken, taken | rows
+    return first
+
+
+def is_used(table: Table, schema: Schema) -> Mask:
+    return ~np.any(list(rows_left_out(table, schema).values()), axis=0)
+
+
+def runouts(table: Table, schema: Schema) -> Mask:
+    """For every row of the table, whether its life is only a lower bound."""
+    if not schema.is_life or not (name := schema.sole(TARGET)):
+        return np.zeros(len(table), bool)
+    life, flag = table.columns[name], schema.sole(RUNOUT)
+    marked = life.is_bound | (lives.flagged(table.columns[flag], schema.runout_labels) if flag else False)
+    tests = ~np.any(list(other_rows(table, schema.choices.left_out).values()), axis=0)
+    if schema.stopped_at_maximum:
+        marked |= lives.at_maximum(np.where(tests, life.values, np.nan))
+    return marked & ~life.is_blank

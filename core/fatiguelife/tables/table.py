@@ -10,7 +10,7 @@ import numpy as np
 from fatiguelife.arrays import Indices
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.tables.addresses import address, column_number, letters, listed
-from fatiguelife.tables.column import Column, decimal_marks, read_column
+from fatiguelife.tables.column import Cells, Column, read_column
 from fatiguelife.tables.grid import Grid
 from fatiguelife.tables.numbers import parse_number, tidy
 from fatiguelife.tables.vocabulary import matching
@@ -83,10 +83,7 @@ class Table:
     def columns(self) -> dict[str, Column]:
         """Every column as read, corrections included."""
         cells = [self._cells_of(at) for at in range(len(self.names))]
-        marks = [
-            decimal_marks(numbers, [parse_number(text) for text in texts], self.separator is not None)
-            for numbers, _, texts in cells
-        ]
+        marks = [each.decimal_marks(self.separator is not None) for each in cells]
         elsewhere = set().union(*marks) or ({"."} if self.separator == "," else set())
         columns = {}
         for name, unit, place, own, content in zip(
@@ -95,11 +92,11 @@ class Table:
             proven = {DECIMAL_MARKS[self.decimal]} if self.decimal else own or elsewhere
             mark = next(iter(proven)) if len(proven) == 1 else ""
             columns[name] = read_column(
-                name, unit, place, self.rows, *content, mark, not self.decimal and not own
+                name, unit, place, self.rows, content, mark, not self.decimal and not own
             )
         return columns
 
-    def _cells_of(self, at: int) -> tuple[np.ndarray, Indices, tuple[str, ...]]:
+    def _cells_of(self, at: int) -> Cells:
         """A column's numbers, and its codes into its own texts."""
         numbers, codes = self.cells.numbers[:, at].copy(), self.cells.codes[:, at].copy()
         typed: list[str] = []
@@ -109,7 +106,13 @@ class Table:
                 typed.append(text)
         used, local = np.unique(np.r_[0, codes], return_inverse=True)
         texts = (*self.cells.texts, *typed) if typed else self.cells.texts
-        return numbers, local[1:], tuple(texts[code] for code in used.tolist())
+        own = tuple(texts[code] for code in used.tolist())
+        return Cells(numbers, local[1:], own, [parse_number(text) for text in own])
+
+    @property
+    def has_ambiguous_numbers(self) -> bool:
+        """Whether the decimal mark bears on any number."""
+        return any(column.has_ambiguous for column in self.columns.values())
 
     @property
     def title(self) -> str:

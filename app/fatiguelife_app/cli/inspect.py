@@ -1,0 +1,30 @@
+"""`fatiguelife inspect`: how a table is read."""
+
+import argparse
+import sys
+
+from fatiguelife.storage.spreadsheet import csv_text
+from fatiguelife.tables.description import describe, description_finding, understood_table
+from fatiguelife_app.cli.console import print_json, print_notes
+from fatiguelife_app.cli.table_options import add_table_arguments, open_and_recognise
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_table_arguments(parser)
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print the reading as JSON")
+    form.add_argument("--csv", action="store_true", help="print the table as understood, in plain CSV")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    table, schema = open_and_recognise(arguments)
+    description = describe(table, schema)
+    if arguments.json:
+        print_json(description)
+    elif arguments.csv:
+        sys.stdout.write(csv_text(understood_table(table, schema)))
+    else:
+        print(description_finding(table, description))
+    print_notes(description["notes"])
+    if problem := description["problem"]:
+        print_notes([f"The table cannot be used yet. {problem}"])

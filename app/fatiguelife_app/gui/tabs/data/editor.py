@@ -1,0 +1,119 @@
+"""Changes to the table and to its reading, with undo."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject
+
+from fatiguelife.errors import FatigueLifeError
+from fatiguelife.tables.reading import open_table, recognise, reload
+from fatiguelife.tables.schema import Schema
+from fatiguelife.tables.table import Table
+from fatiguelife_app.gui.workspace import Workspace
+
+State = tuple[Table, Schema]
+Change = Callable[[Table, Schema], State]
+TITLE = "Read the table"
+_QUICK_CELLS, _QUICK_COLUMNS = 100_000, 40  # a table within these is read again without a job
+_MOST_STEPS = 100
+
+
+class Editor(QObject):
+    """Every change is one step of undo, also one made elsewhere, such as reloading the file."""
+
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self._workspace = workspace
+        self._pending: list[Change] = []
+        self._forget()
+        workspace.opened.connect(self._forget)
+        workspace.changed.connect(self._record)
+
+    @property
+    def state(self) -> State | None:
+        project = self._workspace.project
+        return None if project.table is None or project.schema is None else (project.table, project.schema)
+
+    def choose(self, **choices: Any) -> None:
+        self._apply(lambda table, schema: (table, recognise(table, schema, **choices)))
+
+    def correct(self, row: int, column: int, text: str) -> None:
+        self._change_table(lambda table: table.corrected(row, column, text))
+
+    def set_decimal(self, decimal: str) -> None:
+        self._change_table(lambda table: replace(table, decimal=decimal))
+
+    def leave_out(self, rows: list[int], out: bool = True) -> None:
+        """Leave these rows of the sheet out, or put them back."""
+
+        def change(table: Table, schema: Schema) -> State:
+            before = set(schema.choices.left_out)
+            return table, recognise(table, schema, left_out=before | set(rows) if out else before - set(rows))
+
+        self._apply(change)
+
+    def set_range(self, cell_range: str) -> None:
+        self._apply(lambda table, schema: reload(table, schema, cell_range), reads_file=True)
+
+    def set_sheet(self, sheet: str) -> None:
+        def change(table: Table, _schema: Schema) -> State:
+            other = open_table(table.path, sheet)
+            return other, recognise(other)
+
+        self._apply(change, reads_file=True)
+
+    def undo(self) -> None:
+        self._step(self.earlier, self.later)
+
+    def redo(self) -> None:
+        self._step(self.later, self.earlier)
+
+    def _change_table(self, change: Callable[[Table], Table]) -> None:
+        self._apply(lambda table, schema: (changed := change(table), recognise(changed, schema)))
+
+    def _apply(self, change: Change, reads_file: bool = False) -> None:
+        """A change made while others are being worked out is applied after them."""
+        if not (state := self.state):
+            return
+        waiting = self._pending if self._workspace.jobs.find(TITLE) else []
+        changes = self._pending = [*waiting, change]
+
+        def work(_progress: object = None) -> State | FatigueLifeError:
+            result = state
+            try:
+                for each in changes:
+                    result = each(*result)
+            except FatigueLifeError as error:
+                return error
+            return result
+
+        is_small = state[0].cells.numbers.size <= _QUICK_CELLS and len(state[0].names) <= _QUICK_COLUMNS
+        if is_small and not reads_file and not waiting:
+            self._take(work())
+        else:
+            self._workspace.run(TITLE, work, self._take)
+
+    def _take(self, result: State | FatigueLifeError) -> None:
+        self._pending = []
+        if isinstance(result, FatigueLifeError):
+            self._workspace.failed.emit(TITLE, str(result))
+            self._workspace.changed.emit()  # the controls go back to what holds
+        else:
+            self._workspace.update(table=result[0], schema=result[1])
+
+    def _step(self, source: list[State], sink: list[State]) -> None:
+        if source and self._last and not self._workspace.jobs.find(TITLE):
+            sink.append(self._last)
+            self._last = source.pop()
+            self._take(self._last)
+
+    def _forget(self) -> None:
+        self.earlier: list[State] = []
+        self.later: list[State] = []
+        self._last = self.state
+
+    def _record(self) -> None:
+        if self._last and self.state != self._last:
+            self.earlier, self.later = [*self.earlier[-_MOST_STEPS:], self._last], []
+        self._last = self.state

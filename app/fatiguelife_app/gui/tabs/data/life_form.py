@@ -1,0 +1,78 @@
+"""How lives, run-outs and stresses are read."""
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from fatiguelife.tables.notes import runout_note
+from fatiguelife.tables.numbers import plain
+from fatiguelife.tables.schema import LIFE_UNITS, MINIMUM, RUNOUT, STRESS, Schema
+from fatiguelife.tables.table import Table
+from fatiguelife_app.gui.tabs.data.editor import Editor
+from fatiguelife_app.gui.widgets.settings_form import Choice, Form
+from fatiguelife_app.gui.widgets.text import label, tooltip
+
+
+class LifeForm(QWidget):
+    def __init__(self, editor: Editor, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._editor, self._form = editor, Form(self)
+        self.unit = Choice(self, LIFE_UNITS)
+        self.unit.setPlaceholderText("Choose the unit")
+        self.unit.chosen.connect(lambda unit: editor.choose(life_unit=unit))
+        self.strength = QLineEdit(self, placeholderText="None")
+        self.strength.editingFinished.connect(self._strength_typed)
+        self.reading = label(parent=self, dim=True)
+        self._form.add(
+            "Target is in", self.unit, "A life is modelled as log10 N, and always given in cycles."
+        )
+        self._form.add(
+            "Reference strength",
+            self.strength,
+            "The static strength, in the unit of the stresses. They are divided by it to give stress levels.",
+        )
+        self._form.addRow(self.reading)
+        self.flip = self._check(
+            "Flip the run-out column", "flip_runouts", "Read failures as run-outs, and run-outs as failures."
+        )
+        self.stopped = self._check(
+            "The longest lives are run-outs",
+            "stopped_at_maximum",
+            "Tests are often stopped at a round count, such as two million cycles.",
+        )
+        self.fill_down = self._check(
+            "Repeat a group's label down its rows",
+            "fill_down",
+            "For a value that is given only on the first row of its group.",
+        )
+
+    def _check(self, text: str, choice: str, about: str) -> QCheckBox:
+        box = QCheckBox(text, self)
+        box.setToolTip(tooltip(about))
+        box.clicked.connect(lambda: self._editor.choose(**{choice: box.isChecked()}))
+        self._form.addRow(box)
+        return box
+
+    def show_schema(self, table: Table, schema: Schema, is_level: bool) -> None:
+        choices = schema.choices
+        self.unit.show_value(schema.life_unit)
+        if not self.strength.isModified():
+            self.strength.setText(
+                "" if choices.reference_strength is None else plain(choices.reference_strength)
+            )
+        self.reading.setText(runout_note(table, schema))
+        self.flip.setChecked(choices.flip_runouts)
+        self.stopped.setChecked(schema.stopped_at_maximum)
+        self.fill_down.setChecked(choices.fill_down)
+        takes_strength = schema.is_life and bool(schema.having(STRESS, MINIMUM)) and not is_level
+        for field, is_shown in (
+            (self.strength, takes_strength or choices.reference_strength is not None),
+            (self.reading, schema.is_life),
+            (self.flip, schema.is_life and bool(schema.sole(RUNOUT))),
+            (self.stopped, schema.is_life),
+            (self.fill_down, bool(schema.filled_down) or not choices.fill_down),
+        ):
+            self._form.setRowVisible(field, is_shown)
+
+    def _strength_typed(self) -> None:
+        if self.strength.isModified():
+            self.strength.setModified(False)
+            self._editor.choose(reference_strength=self.strength.text().strip() or None)

@@ -1,0 +1,115 @@
+"""The table beside its S-N scatter, with what can be done to its rows."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QSplitter, QToolButton, QVBoxLayout, QWidget
+
+from fatiguelife.charts import Chart
+from fatiguelife.tables.addresses import counted
+from fatiguelife.tables.marks import FLAGGED, WRONG, Marks
+from fatiguelife.tables.schema import TARGET
+from fatiguelife_app.gui.tabs.data.cells import CellView
+from fatiguelife_app.gui.tabs.data.editor import Editor
+from fatiguelife_app.gui.widgets.chart_view import ChartView
+from fatiguelife_app.gui.widgets.text import label, tooltip
+
+Key = QKeySequence.StandardKey
+
+
+class TablePage(QWidget):
+    def __init__(self, editor: Editor, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._editor = editor
+        self.cells, self.chart = CellView(self), ChartView(self)
+        self.notes = QPlainTextEdit(self, readOnly=True, tabChangesFocus=True)
+        self.notes.setAccessibleName("How the table was read")
+        self.counts, self.remark = label(parent=self, wrap=False), label(parent=self, dim=True)
+        self._bar = QHBoxLayout()
+        self.leave_out = self._action(
+            "Leave Out", "Del", lambda: self._set_out(True), "Leave the selected rows out"
+        )
+        self.put_back = self._action(
+            "Put Back", "Ins", lambda: self._set_out(False), "Use the selected rows again"
+        )
+        self.next_doubt = self._action("Next Doubtful", "F8", self._go_to_next, "Go to the next marked cell")
+        self.undo = self._action("Undo", Key.Undo, editor.undo, "Take back the last change")
+        self.redo = self._action("Redo", Key.Redo, editor.redo, "Make the change again")
+        self.cells.addActions([self.leave_out, self.put_back])
+        self.cells.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        for action in (self.leave_out, self.put_back):
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        parent.addActions([self.next_doubt, self.undo, self.redo])
+        self.cells.retyped.connect(editor.correct)
+        self.cells.selectionModel().selectionChanged.connect(self._follow_selection)
+        self.chart.point_clicked.connect(self.show_row)
+        self._arrange()
+
+    def _action(self, text: str, key: Key | str, act: Callable[[], object], about: str) -> QAction:
+        action = QAction(text, self)
+        action.setShortcut(QKeySequence(key))
+        action.setToolTip(tooltip(f"{about} ({action.shortcut().toString()})"))
+        action.triggered.connect(lambda: act())
+        button = QToolButton(self)
+        button.setDefaultAction(action)
+        self._bar.addWidget(button)
+        return action
+
+    def _arrange(self) -> None:
+        self._bar.addStretch(1)
+        self._bar.addWidget(self.counts)
+        beside, across = QSplitter(Qt.Orientation.Vertical, self), QSplitter(self)
+        for splitter, first, second, sizes in (
+            (beside, self.chart, self.notes, [390, 170]),
+            (across, self.cells, beside, [620, 380]),
+        ):
+            splitter.addWidget(first)
+            splitter.addWidget(second)
+            splitter.setSizes(sizes)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(6, 6, 6, 4)
+        layout.addLayout(self._bar)
+        layout.addWidget(across, 1)
+        layout.addWidget(self.remark)
+
+    def show_marks(self, marks: Marks) -> None:
+        self.cells.show_marks(marks)
+        wrong, flagged = marks.count(WRONG), marks.count(FLAGGED)
+        parts = [f"{marks.is_used.sum():,} of {counted(len(marks.table), 'row')} used"]
+        parts += [f"{counted(wrong, 'cell')} to correct"] * bool(wrong) + [f"{flagged:,} flagged"] * bool(
+            flagged
+        )
+        self.counts.setText("  ·  ".join(parts))
+        self.next_doubt.setEnabled(bool(wrong or flagged))
+        self.undo.setEnabled(bool(self._editor.earlier))
+        self.redo.setEnabled(bool(self._editor.later))
+        self._follow_selection()
+
+    def show_reading(self, notes: list[str], chart: Chart | None) -> None:
+        self.notes.setPlainText(
+            "\n".join(f"•  {note}" for note in notes or ["Every row and column is used."])
+        )
+        self.chart.show_chart(chart)
+        self.chart.setVisible(chart is not None)
+
+    def show_row(self, row: int) -> None:
+        """Select the target in this row of the sheet."""
+        if (marks := self.cells.marks) and (target := marks.schema.sole(TARGET)):
+            self.cells.go_to(int(marks.table.rows.searchsorted(row)), marks.table.names.index(target))
+
+    def _set_out(self, out: bool) -> None:
+        self._editor.leave_out(self.cells.selected_rows(), out)
+
+    def _go_to_next(self) -> None:
+        index = self.cells.currentIndex()
+        if self.cells.marks and (cell := self.cells.marks.next_doubtful(index.row(), index.column())):
+            self.cells.go_to(*cell)
+
+    def _follow_selection(self) -> None:
+        marks, index, rows = self.cells.marks, self.cells.currentIndex(), set(self.cells.selected_rows())
+        left_out = set(marks.schema.choices.left_out if marks else ())
+        self.leave_out.setEnabled(bool(rows - left_out))
+        self.put_back.setEnabled(bool(rows & left_out))
+        remark = marks.remark(index.row(), index.column()) if marks and index.isValid() else ""
+        self.remark.setText(remark[:200] or "Double-click a cell to correct it. Your file is never changed.")
