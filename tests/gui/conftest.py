@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import QCoreApplication, QSettings, QStandardPaths
+from PySide6.QtCore import QCoreApplication, QEvent, QSettings, QStandardPaths, Qt
 
 
 @pytest.fixture(autouse=True)
@@ -42,3 +42,19 @@ def show(qtbot):
         return widget
 
     return show
+
+
+@pytest.fixture
+def driver(qapp, qtbot):
+    """The whole window, shown, with a `Driver` to work it."""
+    from fatiguelife_app.gui.driver import Driver
+    from fatiguelife_app.gui.window import MainWindow
+
+    qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    window = MainWindow()
+    window.resize(1366, 740)
+    window.show()
+    yield Driver(window)
+    window.files.recovery.close()
+    window.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)

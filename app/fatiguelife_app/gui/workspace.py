@@ -17,6 +17,7 @@ from fatiguelife_app.gui.jobs import Job, JobRunner
 
 T = TypeVar("T")
 NO_TABLE = "Open a table of tests, or drop one here.\nFile ▸ Examples has three to try."
+OUT_OF_DATE = "Out of date: the data or the settings have changed since this model was trained. Train again."
 
 
 class Workspace(QObject):

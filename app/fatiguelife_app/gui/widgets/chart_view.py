@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QFrame, QMenu, QToolTip, QWidget
 
 from fatiguelife.charts import Chart, Heatmap, Points
 from fatiguelife.results import number_text
+from fatiguelife_app.exports.figure import copy_figure
+from fatiguelife_app.gui.export_actions import ExportActions
 from fatiguelife_app.gui.widgets.chart_axis import value_text
 from fatiguelife_app.gui.widgets.chart_plot import ChartPlot
 from fatiguelife_app.gui.widgets.colours import colours_for
@@ -98,5 +100,8 @@ class ChartView(ChartPlot):
     def context_menu(self, chart: Chart) -> QMenu:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("&Copy Figure", lambda: copy_figure(chart))
+        if exports := ExportActions.of(self):
+            menu.addAction("&Save Figure…", lambda: exports.save_chart(chart))
         menu.addAction("Show &All", lambda: self.box.enableAutoRange())
         return menu

@@ -1,6 +1,7 @@
 """A `Finding` in the window: its sentences, then its charts, then its tables."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import Signal
@@ -12,6 +13,7 @@ from fatiguelife_app.gui.widgets.table_view import TableView
 from fatiguelife_app.gui.widgets.text import heading, label
 
 CHART_HEIGHT = 320
+NARROW_TABLE = 460
 W = TypeVar("W", bound=QWidget)
 
 
@@ -24,6 +26,7 @@ class _TitledTable(QWidget):
         layout.setContentsMargins(0, 4, 0, 0)
         layout.addWidget(self.title)
         layout.addWidget(self.view)
+        layout.addStretch()
 
 
 class FindingView(QScrollArea):
@@ -38,13 +41,13 @@ class FindingView(QScrollArea):
         self.title, self.sentences = heading(parent=self._page, scale=1.15), label(parent=self._page)
         self.charts: list[ChartView] = []
         self._tables: list[_TitledTable] = []
-        self._chart_grid, self._table_column = QGridLayout(), QVBoxLayout()
+        self._chart_grid, self._table_grid = QGridLayout(), QGridLayout()
         layout = QVBoxLayout(self._page)
         layout.setContentsMargins(6, 6, 6, 6)
         layout.addWidget(self.title)
         layout.addWidget(self.sentences)
         layout.addLayout(self._chart_grid, 1000)
-        layout.addLayout(self._table_column)
+        layout.addLayout(self._table_grid)
         layout.addStretch(1)
         self.setWidget(self._page)
         self.setWidgetResizable(True)
@@ -63,20 +66,29 @@ class FindingView(QScrollArea):
             self._chart_grid.removeWidget(view)
             self._chart_grid.addWidget(view, row, column, 1, span)
             view.show_chart(shown.charts[index])
-        for index, titled in enumerate(_enough(self._tables, len(shown.tables), self._new_table)):
+        for index, titled in enumerate(
+            _enough(self._tables, len(shown.tables), partial(_TitledTable, self._page))
+        ):
             titled.title.setText(shown.tables[index].title)
             titled.view.show_table(shown.tables[index])
+        self._place_tables(self._tables[: len(shown.tables)])
+
+    def _place_tables(self, tables: list[_TitledTable]) -> None:
+        """Two narrow tables share a row."""
+        row = 0
+        while tables:
+            fit = self._across > 1 and all(each.view.sizeHint().width() < NARROW_TABLE for each in tables[:2])
+            together = tables[: 2 if fit else 1]
+            for column, titled in enumerate(together):
+                self._table_grid.removeWidget(titled)
+                self._table_grid.addWidget(titled, row, column, 1, 2 // len(together))
+            row, tables = row + 1, tables[len(together) :]
 
     def _new_chart(self) -> ChartView:
         view = ChartView(self._page)
         view.setMinimumHeight(CHART_HEIGHT)
         view.point_clicked.connect(self.point_clicked)
         return view
-
-    def _new_table(self) -> _TitledTable:
-        titled = _TitledTable(self._page)
-        self._table_column.addWidget(titled)
-        return titled
 
 
 def _enough(widgets: list[W], count: int, make: Callable[[], W]) -> list[W]:

@@ -96,6 +96,9 @@ class SettingsForm(QWidget):
         self.problem.say("")
         self._fill()
 
+    def show_field(self, name: str, applies: bool) -> None:
+        self._form.setRowVisible(self.fields[name], applies)
+
     def _build(self, declared: Mapping[str, Setting]) -> None:
         for field in self.fields.values():
             field.blockSignals(True)
@@ -132,7 +135,8 @@ class SettingsForm(QWidget):
             elif isinstance(field, Choice):
                 field.show_value(value)
             elif isinstance(field, QLineEdit):
-                field.setText(", ".join(map(str, value)) if isinstance(value, tuple) else str(value))
+                items = value if isinstance(value, tuple) else [value]
+                field.setText(", ".join(str(item).removesuffix(".0") for item in items))
 
     def _parse(self, name: str, setting: Setting, text: str) -> None:
         try:

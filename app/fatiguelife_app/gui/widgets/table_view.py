@@ -1,5 +1,6 @@
 """A `ResultTable` in the window. Only the cells in sight are ever turned into text."""
 
+from functools import partial
 from numbers import Number
 from typing import Any
 
@@ -8,12 +9,16 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView, QWidget
 
 from fatiguelife.results import ResultTable
+from fatiguelife.storage.spreadsheet import csv_text
+from fatiguelife_app.gui.export_actions import ExportActions
 from fatiguelife_app.gui.widgets.text import tooltip
+from fatiguelife_app.gui.workspace import Workspace
 
 Index = QModelIndex | QPersistentModelIndex
 EMPTY = ResultTable("", {})
 MEASURED_CELLS = 1_500  # to choose the columns' widths
 WIDEST_COLUMN = 420
+CELLS_COPIED_AT_ONCE = 20_000
 _TOP = QModelIndex()
 _TEXT, _TIP, _ALIGN = (
     Qt.ItemDataRole.DisplayRole,
@@ -106,7 +111,13 @@ class TableView(QTableView):
         return ResultTable(self.table.title, {name: self.table[name][rows] for name in names})
 
     def copy(self) -> None:
-        QApplication.clipboard().setText(str(self.selected()))
+        """Numbers in full under their names, to paste into a spreadsheet. A large block takes a job."""
+        table, put = self.selected(), QApplication.clipboard().setText
+        workspace = self.window().findChild(Workspace)
+        if workspace and len(table) * len(table.columns) > CELLS_COPIED_AT_ONCE:
+            workspace.run("Copy", partial(csv_text, table, "\t"), put)
+        else:
+            put(csv_text(table, "\t"))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
@@ -122,4 +133,6 @@ class TableView(QTableView):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("&Copy", self.copy)
+        if exports := ExportActions.of(self):
+            menu.addAction("&Save Table…", lambda: exports.save_table(self.table))
         return menu

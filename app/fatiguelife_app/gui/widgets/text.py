@@ -3,7 +3,7 @@
 from html import escape
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QLabel, QMessageBox, QWidget
 
 
@@ -67,12 +67,16 @@ class Notice(QLabel):
         super().__init__(parent)
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(True)
-        self.setStyleSheet(
-            "QLabel { background: rgba(230, 159, 0, 46); border-left: 3px solid #e69f00; padding: 6px 8px;"
-            " color: palette(window-text) }"
-        )
+        self.setContentsMargins(11, 6, 8, 6)
         self.hide()
 
     def say(self, text: str) -> None:
         self.setText(text)
         self.setVisible(bool(text))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Painted by hand, since a style sheet would not follow a change between light and dark."""
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(230, 159, 0, 46))
+            painter.fillRect(0, 0, 3, self.height(), QColor(230, 159, 0))
+        super().paintEvent(event)

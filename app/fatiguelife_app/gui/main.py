@@ -1,0 +1,59 @@
+"""`fatiguelife-gui [TABLE | PROJECT] [--self-test]`."""
+
+import argparse
+import gc
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtWidgets import QApplication
+
+from fatiguelife.version import VERSION
+from fatiguelife_app.gui.appearance import restore_appearance
+from fatiguelife_app.gui.faults import FaultReporter
+from fatiguelife_app.gui.window import MainWindow, icon
+from fatiguelife_resources.examples import EXAMPLES
+
+SWITCH_SECONDS = 0.0005  # how long a job may keep the interpreter from the window
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser("fatiguelife-gui", description="Open the FatigueLife window.")
+    start = parser.add_mutually_exclusive_group()
+    start.add_argument("file", nargs="?", type=Path, metavar="TABLE | PROJECT")
+    start.add_argument("--example", choices=EXAMPLES, help="open an example")
+    start.add_argument("--self-test", action="store_true", help="drive the window through every feature")
+    parser.add_argument("--version", action="version", version=f"FatigueLife {VERSION}")
+    arguments = parser.parse_args(argv)
+    application = start_application()
+    if arguments.self_test:
+        from fatiguelife_app.gui.self_test import self_test
+
+        return self_test()
+    restore_appearance()
+    window = MainWindow()
+    sys.excepthook = FaultReporter(window).report
+    window.show()
+    gc.freeze()  # the collector need never again walk what was imported
+    if arguments.example:
+        window.open_example(arguments.example)
+    elif arguments.file:
+        window.files.open_path(arguments.file)
+    QTimer.singleShot(0, window, window.files.recovery.offer)
+    status = application.exec()
+    window.workspace.jobs.shut_down()
+    return status
+
+
+def start_application() -> QApplication:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.setswitchinterval(SWITCH_SECONDS)
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    application = QApplication(["FatigueLife"])
+    application.setOrganizationName("FatigueLife")
+    application.setApplicationName("FatigueLife")
+    application.setDesktopFileName("fatiguelife")
+    application.setWindowIcon(icon("fatiguelife"))
+    return application

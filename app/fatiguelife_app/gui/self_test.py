@@ -1,0 +1,145 @@
+"""`--self-test`: the real window, from a workbook to every export. A broken bundle fails it."""
+
+import sys
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+from shutil import copy
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QApplication, QTabWidget
+
+from fatiguelife.analysis.registry import STUDIES
+from fatiguelife.augment.registry import AUGMENTERS
+from fatiguelife.learners.registry import LEARNERS
+from fatiguelife.tables.reading import open_table
+from fatiguelife_app.exports.figure import SUFFIXES
+from fatiguelife_app.gui.driver import Driver
+from fatiguelife_app.gui.help import show_about, show_guide
+from fatiguelife_app.gui.window import TABS, MainWindow, icon
+from fatiguelife_resources.examples import EXAMPLES
+
+STUDY = "methods"  # the one that needs scikit-learn
+
+
+def self_test() -> int:
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    errors: list[BaseException] = []
+    sys.excepthook = lambda _kind, error, _trace: errors.append(error)
+    with TemporaryDirectory(suffix=" self-test 疲劳", ignore_cleanup_errors=True) as folder:
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+        window = MainWindow()
+        window.show()
+        try:
+            for step in _steps(Driver(window), Path(folder)):
+                if errors:
+                    break
+                print(f"ok  {step}", flush=True)
+        except Exception as error:
+            errors.append(error)
+        window.files.recovery.close()
+    for each in errors:
+        traceback.print_exception(each)
+    print("The self-test failed." if errors else "The self-test passed.")
+    return 1 if errors else 0
+
+
+def _steps(driver: Driver, folder: Path) -> Iterator[str]:
+    window, workspace = driver.window, driver.workspace
+    for example in EXAMPLES.values():
+        driver.open(Path(copy(example.path, folder)))
+        _require(workspace.dataset, workspace.problem)
+    driver.open(folder / EXAMPLES["fatigue"].path.name)
+    yield "open the examples"
+
+    tab: Any = window.show_tab("Augmentation")
+    for name in reversed(AUGMENTERS):
+        tab.method.choose(name)
+        driver.settle()
+        _require(tab.chart.isVisible(), tab.message.text())
+    tab.export.click()
+    _export(driver, folder / "augmented.csv")
+    yield "augment by every method"
+
+    tab = window.show_tab("Training")
+    for name in reversed(LEARNERS):
+        tab.method.choose(name)
+        driver.train()
+        _require(workspace.project.model and not workspace.model_is_stale, f"'{name}' gave no model.")
+    _require(workspace.project.trained_model().has_skill, "The model cannot predict the example.")
+    yield "train by every method"
+
+    life = _predict(driver)
+    yield f"predict: {life}"
+
+    tab = window.show_tab("Analysis")
+    tab.study.choose(STUDY)
+    tab.panel.run_button.click()
+    driver.settle()
+    _require(tab.panel.result and tab.panel.result.complete, tab.panel.problem.text())
+    yield f"run a study: {STUDIES[STUDY].label}"
+
+    for name in TABS:
+        _visit_pages(driver, name)
+    yield "show every page of every tab"
+
+    window.files.save.trigger()
+    _export(driver, folder / "project.flife")
+    window.files.new.trigger()
+    driver.open(folder / "project.flife")
+    _require(_predict(driver) == life and workspace.project.studies, "The reopened project differs.")
+    yield "save and reopen"
+
+    yield from _exports(driver, folder)
+    for show in (show_guide, show_about):
+        show(window).close()
+    _require(not icon("train").pixmap(16).isNull(), "The icons cannot be drawn.")
+    yield "show the guide and the licences"
+
+
+def _predict(driver: Driver) -> str:
+    driver.window.predict.trigger()
+    driver.settle()
+    tab: Any = driver.window.show_tab("Prediction")
+    life = tab.answer.median.text()
+    _require(life.endswith(" cycles"), tab.answer.doubt.text())
+    return life
+
+
+def _visit_pages(driver: Driver, name: str) -> None:
+    tab = driver.window.show_tab(name)
+    driver.settle()
+    for pages in tab.findChildren(QTabWidget):
+        for index in reversed(range(pages.count())):
+            pages.setCurrentIndex(index)
+            driver.settle()
+
+
+def _exports(driver: Driver, folder: Path) -> Iterator[str]:
+    exports, model = driver.window.exports, driver.workspace.project.trained_model()
+    for number, action in enumerate(exports.menu.actions()):
+        action.trigger()
+        _export(driver, folder / f"export {number}")
+        yield f"export: {action.iconText()}"
+    for suffix in SUFFIXES:
+        exports.save_chart(model.finding().charts[0])
+        _export(driver, folder / f"figure{suffix}")
+    for suffix in (".xlsx", ".csv"):
+        exports.save_table(model.held_out())
+        _export(driver, folder / f"table{suffix}")
+        _require(len(open_table(folder / f"table{suffix}")) == len(model.dataset), "A table lost rows.")
+    yield "export figures and tables"
+
+
+def _export(driver: Driver, path: Path) -> None:
+    driver.choose_file(path)
+    _require(
+        any(file.stat().st_size for file in path.parent.glob(f"{path.name}*")), f"{path.name} is missing."
+    )
+
+
+def _require(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise RuntimeError(otherwise)

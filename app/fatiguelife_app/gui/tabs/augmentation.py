@@ -1,0 +1,130 @@
+"""The Augmentation tab: how synthetic rows are made, and how they lie among the real ones."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QPushButton, QStackedWidget, QTabWidget, QWidget
+
+from fatiguelife.augment.augmenter import Augmenter
+from fatiguelife.augment.registry import AUGMENTERS
+from fatiguelife.charts import Chart
+from fatiguelife.dataset import Dataset
+from fatiguelife.model.synthetic import augmentation_chart, augmented_table
+from fatiguelife.progress import Progress
+from fatiguelife_app.gui.export_actions import ExportActions
+from fatiguelife_app.gui.tabs.study_panel import StudyPanel
+from fatiguelife_app.gui.widgets.chart_view import ChartView
+from fatiguelife_app.gui.widgets.settings_form import Choice, SettingsForm
+from fatiguelife_app.gui.widgets.tab import Tab
+from fatiguelife_app.gui.widgets.text import Notice, hint, label, tooltip
+from fatiguelife_app.gui.workspace import Workspace
+
+ABOUT = (
+    "Synthetic rows are made from the real ones and add no new evidence. They steady a network's training. "
+    "No score is ever measured on them."
+)
+SWITCHED_OFF = "No synthetic rows are made.\nChoose a method on the left to see some."
+
+
+class AugmentationTab(Tab):
+    def __init__(self, workspace: Workspace, parent: QWidget | None = None) -> None:
+        super().__init__(workspace, parent)
+        self._drawn: object = None  # what the chart was last asked to show
+        self._dataset: Dataset | None = None
+        self._add_controls()
+        self._add_results()
+        workspace.opened.connect(self._forget)
+
+    def _add_controls(self) -> None:
+        self.method = Choice(self, {name: kind.label for name, kind in AUGMENTERS.items()} | {None: "None"})
+        self.method.chosen.connect(self._choose_method)
+        self.settings = SettingsForm(self)
+        self.settings.edited.connect(self._set_augmenter)
+        self.count = label(parent=self)
+        self.export = QPushButton("&Export Rows…", self)
+        self.export.setToolTip(tooltip("Save the real rows and the synthetic ones, each marked as such."))
+        self.export.clicked.connect(self._choose_file)
+        form = self.section("Synthetic rows")
+        form.add(
+            "Method", self.method, "GRW-DBA averages random groups of tests, weighted by their likeness."
+        )
+        for widget in (self.settings, self.count, self.export, label(ABOUT, self, dim=True)):
+            form.addRow(widget)
+        self.input = Choice(self)
+        self.input.chosen.connect(lambda _: self.redraw())
+        self.section("Chart").add("Input", self.input, "The input that is drawn against the target.")
+
+    def _add_results(self) -> None:
+        self.unused, self.chart, self.message = Notice(self), ChartView(self), hint(parent=self)
+        self._rows = QStackedWidget(self)
+        self._rows.addWidget(self.message)
+        self._rows.addWidget(self.chart)
+        self.study = StudyPanel(self.workspace, "multiple", self)
+        self.pages = QTabWidget(self)
+        self.pages.addTab(self._rows, "Real and synthetic rows")
+        self.pages.addTab(self.study, "Multiple study")
+        self.results.addWidget(self.unused)
+        self.results.addWidget(self.pages)
+
+    def redraw(self) -> None:
+        dataset, recipe = self.workspace.dataset, self.workspace.project.recipe
+        augmenter = recipe.augmenter
+        self.method.show_value(augmenter and augmenter.name)
+        self.settings.show_settings(augmenter)
+        is_unused = augmenter is not None and not recipe.learner.takes_synthetic_rows
+        self.unused.say(
+            f"The method '{recipe.learner.label}' trains on real rows alone." if is_unused else ""
+        )
+        self._list_inputs(dataset)
+        self.export.setEnabled(dataset is not None and augmenter is not None)
+        if dataset is None or augmenter is None:
+            self.count.clear()
+            self._request(None, lambda _: SWITCHED_OFF)
+            return
+        self.count.setText(f"{len(dataset):,} real rows, and {augmenter.multiple:,} synthetic for each.")
+        chosen = (dataset, augmenter, recipe.seed, self.input.value)
+        self._request(chosen, partial(augmentation_chart, *chosen))
+
+    def _list_inputs(self, dataset: Dataset | None) -> None:
+        before, self._dataset = self._dataset, dataset
+        inputs = dataset.inputs if dataset else ()
+        if before is None or before.inputs != inputs:
+            self.input.offer({position: each.label for position, each in enumerate(inputs)})
+            self.input.show_value(dataset.loading.stress if dataset and dataset.loading else 0)
+
+    def _request(self, chosen: object, work: Callable[[Progress], Chart | str]) -> None:
+        if chosen is None or chosen != self._drawn:
+            self._drawn = chosen
+            self.workspace.refresh("Augmentation chart", work, self._show, self._show)
+
+    def _show(self, result: Chart | str) -> None:
+        if isinstance(result, Chart):
+            self.chart.show_chart(result)
+        else:
+            self.message.setText(result)
+        self._rows.setCurrentWidget(self.chart if isinstance(result, Chart) else self.message)
+
+    def _forget(self) -> None:
+        self._drawn = None
+        self._show("Making synthetic rows…")
+
+    def _choose_method(self, name: str | None) -> None:
+        present = self.workspace.project.recipe.augmenter
+        if name != (present and present.name):
+            kept = {"multiple": present.multiple} if present else {}
+            self._set_augmenter(AUGMENTERS[name](**kept) if name else None)
+
+    def _set_augmenter(self, augmenter: Augmenter | None) -> None:
+        self.workspace.update(recipe=replace(self.workspace.project.recipe, augmenter=augmenter))
+
+    def _choose_file(self) -> None:
+        dataset, recipe, exports = (
+            self.workspace.dataset,
+            self.workspace.project.recipe,
+            ExportActions.of(self),
+        )
+        if dataset and recipe.augmenter and exports:
+            exports.save_rows(
+                "Augmented rows", partial(augmented_table, dataset, recipe.augmenter, recipe.seed)
+            )

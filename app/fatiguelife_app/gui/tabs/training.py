@@ -1,0 +1,149 @@
+"""The Training tab: the method and its validation, the loss as it falls, and how well the model predicts."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+
+from fatiguelife.charts import Axis, Chart, Line
+from fatiguelife.learners.registry import LEARNERS
+from fatiguelife.model.presets import PRESETS, Preset
+from fatiguelife.model.recipe import Recipe
+from fatiguelife.validation.splits import SINGLE_SPLITS
+from fatiguelife_app.gui.jobs import Job
+from fatiguelife_app.gui.runs import RunList
+from fatiguelife_app.gui.tabs.scores_view import ScoresView
+from fatiguelife_app.gui.tabs.study_panel import StudyPanel
+from fatiguelife_app.gui.training import TRAINING
+from fatiguelife_app.gui.widgets.chart_view import ChartView
+from fatiguelife_app.gui.widgets.settings_form import Choice, SettingsForm
+from fatiguelife_app.gui.widgets.tab import Tab
+from fatiguelife_app.gui.widgets.text import Notice, hint, label
+from fatiguelife_app.gui.workspace import OUT_OF_DATE, Workspace
+
+LOSS_POINTS = 600
+OFFERED = {"default": Preset("Recommended", Recipe()), **PRESETS}
+UNTRAINED = "Press Start Training.\nThe settings on the left suit most tables as they are."
+NO_LOSS = "A network's loss is drawn here while it trains."
+
+
+class TrainingTab(Tab):
+    def __init__(self, workspace: Workspace, parent: QWidget | None = None) -> None:
+        super().__init__(workspace, parent)
+        self._add_controls()
+        self._add_results()
+        self._job: Job | None = None  # the running or the latest training
+        self._running, self._drawn = False, 0
+        self.pages.currentChanged.connect(self._draw_loss)
+        workspace.opened.connect(self._forget_loss)
+        workspace.jobs.changed.connect(self._follow_training)
+        workspace.jobs.ticked.connect(self._draw_loss)
+        self._follow_training()
+
+    def _add_controls(self) -> None:
+        update = self.workspace.update
+        self.preset = Choice(self, {name: preset.label for name, preset in OFFERED.items()})
+        self.preset.setPlaceholderText("Your own settings")
+        self.preset.chosen.connect(
+            lambda name: update(recipe=OFFERED[name].recipe, scheme=OFFERED[name].scheme)
+        )
+        self.method = Choice(self, {name: kind.label for name, kind in LEARNERS.items()})
+        self.method.chosen.connect(self._choose_method)
+        self.about_method = label(parent=self, dim=True)
+        self.hyperparameters, self.seed, self.validation = (SettingsForm(self) for _ in range(3))
+        self.hyperparameters.edited.connect(
+            lambda learner: update(recipe=replace(self.workspace.project.recipe, learner=learner))
+        )
+        self.seed.edited.connect(lambda recipe: update(recipe=recipe))
+        self.validation.edited.connect(lambda scheme: update(scheme=scheme))
+        form = self.section("Method")
+        form.add("Preset", self.preset, "Sets the method, its augmentation and its validation together.")
+        form.add("Method", self.method, "Automatic blends the others by how well each predicts unseen rows.")
+        for widget in (self.about_method, self.hyperparameters, self.seed):
+            form.addRow(widget)
+        self.section("Validation").addRow(self.validation)
+
+    def _add_results(self) -> None:
+        self.out_of_date, self.scores, self.loss = Notice(self), ScoresView(self), ChartView(self)
+        self._result, self._live = QStackedWidget(self), QStackedWidget(self)
+        self._waiting = hint(parent=self)
+        self._result.addWidget(hint(UNTRAINED, self))
+        self._result.addWidget(self.scores)
+        self._live.addWidget(self._waiting)
+        self._live.addWidget(self.loss)
+        self.study = StudyPanel(self.workspace, "hyperparameters", self)
+        self.pages = QTabWidget(self)
+        self.pages.addTab(self._result, "Held-out result")
+        self.pages.addTab(self._live, "Loss")
+        self.pages.addTab(self.study, "Hyperparameter study")
+        self.pages.addTab(RunList(self.workspace, self), "Earlier runs")
+        self.results.addWidget(self.out_of_date)
+        self.results.addWidget(self.pages)
+
+    def hint(self) -> str:
+        return super().hint() if self.workspace.project.model is None else ""
+
+    def redraw(self) -> None:
+        project = self.workspace.project
+        recipe, scheme, model = project.recipe, project.scheme, project.model
+        same = (
+            name for name, preset in OFFERED.items() if (preset.recipe, preset.scheme) == (recipe, scheme)
+        )
+        self.preset.show_value(next(same, None))
+        self.method.show_value(recipe.learner.name)
+        self.about_method.setText(_synthetic_rows(self.workspace))
+        self.hyperparameters.show_settings(recipe.learner)
+        self.seed.show_settings(recipe)
+        self.validation.show_settings(scheme)
+        self.validation.show_field("folds", scheme.validation.endswith("k-fold"))
+        self.validation.show_field("repeats", scheme.validation == "repeated-k-fold")
+        self.validation.show_field("split", scheme.validation in SINGLE_SPLITS)
+        self.out_of_date.say(OUT_OF_DATE if self.workspace.model_is_stale else "")
+        self._result.setCurrentIndex(0 if model is None else 1)
+        if model is not None:
+            self.scores.show_model(model)
+
+    def _choose_method(self, name: str) -> None:
+        recipe = self.workspace.project.recipe
+        if name != recipe.learner.name:
+            self.workspace.update(recipe=replace(recipe, learner=LEARNERS[name]()))
+
+    def _follow_training(self) -> None:
+        """Show the loss when training starts, and the result when it ends."""
+        job = self.workspace.jobs.find(TRAINING)
+        if job is not None and job is not self._job:
+            self._job, self._running = job, True
+            self.pages.setCurrentWidget(self._live)
+        elif job is None and self._running:
+            self._running = False
+            if self.pages.currentWidget() is self._live:
+                self.pages.setCurrentWidget(self._result)
+        self._draw_loss()
+
+    def _forget_loss(self) -> None:
+        self._job = None
+        self._draw_loss()
+
+    def _draw_loss(self) -> None:
+        if not self._live.isVisible():
+            return
+        losses = self._job.losses if self._job else []
+        self._waiting.setText(f"Training… {self._job.done:.0%}" if self._job and self._running else NO_LOSS)
+        self._live.setCurrentIndex(1 if len(losses) > 1 else 0)
+        if len(losses) > 1 and len(losses) != self._drawn:
+            self.loss.show_chart(loss_chart(losses))
+        self._drawn = len(losses)
+
+
+def loss_chart(losses: list[tuple[int, float]]) -> Chart:
+    steps, values = np.transpose(losses[:: 1 + len(losses) // LOSS_POINTS])
+    line = Line(steps, np.log10(np.maximum(values, 1e-12)), style="thin")
+    loss = Axis("Mean squared error of the standardised target", log=True)
+    return Chart("Loss on the training rows, which is no measure of accuracy", Axis("Step"), loss, (line,))
+
+
+def _synthetic_rows(workspace: Workspace) -> str:
+    recipe = workspace.project.recipe
+    if recipe.augmenter is None or not recipe.learner.takes_synthetic_rows:
+        return "Trains on real rows alone."
+    return f"The network also trains on {recipe.augmenter.label} rows, as set on the Augmentation tab."

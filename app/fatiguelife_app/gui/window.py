@@ -1,0 +1,215 @@
+"""The main window: menus, toolbar and five tabs around one workspace."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from importlib.resources import files
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QMimeData, QObject, QSettings, QSize, Qt
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeySequence
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QApplication,
+    QLineEdit,
+    QMainWindow,
+    QMenu,
+    QTabBar,
+    QTabWidget,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from fatiguelife_app.gui.appearance import add_appearance_actions
+from fatiguelife_app.gui.export_actions import ExportActions
+from fatiguelife_app.gui.help import show_about, show_guide
+from fatiguelife_app.gui.project_actions import ProjectActions, project_name
+from fatiguelife_app.gui.status import StatusBar
+from fatiguelife_app.gui.training import TRAINING, start_training
+from fatiguelife_app.gui.widgets.tab import Tab
+from fatiguelife_app.gui.widgets.text import literal, show_problem, tooltip
+from fatiguelife_app.gui.workspace import Workspace
+from fatiguelife_resources.examples import EXAMPLES
+
+TABS = ("Data", "Augmentation", "Training", "Prediction", "Analysis")  # tabs/data.py has DataTab, and so on
+FIRST_SIZE = QSize(1360, 860)
+Key = QKeySequence.StandardKey
+
+
+def icon(name: str) -> QIcon:
+    return QIcon(str(files("fatiguelife_resources") / "icons" / f"{name}.svg"))
+
+
+class _RoomyTabBar(QTabBar):
+    def tabSizeHint(self, index: int) -> QSize:
+        return super().tabSizeHint(index).expandedTo(QSize(120, 32))
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.workspace = workspace = Workspace(self)
+        self.files, self.exports = ProjectActions(workspace, self), ExportActions(workspace, self)
+        self.train = self._action("Start &Training", "Ctrl+T", self._train)
+        self.cancel = self._action("&Cancel", "Ctrl+.", workspace.jobs.cancel)
+        self.predict = self._action(
+            "Fatigue Life &Prediction", "Ctrl+P", partial(self.show_tab, "Prediction")
+        )
+        self.pages = QTabWidget(self)
+        self.pages.setTabBar(_RoomyTabBar(self.pages))
+        self.pages.setDocumentMode(True)
+        self.pages.tabBar().setExpanding(False)
+        self._tabs: dict[str, Tab] = {}
+        for name in TABS:
+            self.pages.addTab(QWidget(self.pages), name)
+        self.pages.currentChanged.connect(lambda index: self.show_tab(TABS[index]))
+        self.setCentralWidget(self.pages)
+        self.setStatusBar(StatusBar(workspace, self))
+        self.setAcceptDrops(True)
+        self._add_menus()
+        self._add_toolbar()
+        self._commit_typing_before_actions()
+        workspace.failed.connect(partial(show_problem, self))
+        workspace.opened.connect(self._opened)
+        workspace.changed.connect(self._refresh)
+        workspace.jobs.changed.connect(self._refresh)
+        self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize() * 0.94))
+        self.restoreGeometry(QSettings().value("window/geometry", b""))  # type: ignore[arg-type]
+        self.show_tab("Data")
+        self._refresh()
+
+    def show_tab(self, name: str) -> Tab:
+        """Bring a tab to the front. It is built when first shown, so that the window opens quickly."""
+        page = self.pages.widget(TABS.index(name))
+        if name not in self._tabs:
+            kind = getattr(import_module(f"fatiguelife_app.gui.tabs.{name.lower()}"), f"{name}Tab")
+            tab = self._tabs[name] = kind(self.workspace, page)
+            tab.splitter.restoreState(QSettings().value(f"window/{name}", b""))
+            layout = QVBoxLayout(page)
+            layout.setContentsMargins(0, 0, 0, 0)
+            layout.addWidget(tab)
+            tab.show()
+        self.pages.setCurrentIndex(TABS.index(name))
+        return self._tabs[name]
+
+    def open_example(self, name: str) -> None:
+        self.files.open_path(EXAMPLES[name].path)
+
+    def _train(self) -> None:
+        if self.workspace.dataset is not None:
+            self.show_tab("Training")
+        start_training(self.workspace)
+
+    def _opened(self) -> None:
+        self.show_tab("Data" if self.workspace.project.model is None else "Prediction")
+
+    def _refresh(self) -> None:
+        workspace, project = self.workspace, self.workspace.project
+        self.train.setEnabled(project.table is not None and workspace.jobs.find(TRAINING) is None)
+        self.cancel.setEnabled(bool(workspace.jobs.shown))
+        self.predict.setEnabled(project.model is not None)
+        is_empty = project.table is None and project.model is None
+        name = "" if is_empty else f"{project_name(workspace).replace('[*]', '[*][*]')}[*] – "
+        self.setWindowTitle(f"{name}FatigueLife")
+        self.setWindowModified(workspace.modified and not is_empty)
+
+    def _action(self, text: str, key: Key | str, act: Callable[[], object]) -> QAction:
+        action = QAction(text, self)
+        action.setShortcut(QKeySequence(key))
+        action.triggered.connect(lambda: act())
+        return action
+
+    def _add_menus(self) -> None:
+        bar, project = self.menuBar(), self.files
+        file, run, view, help = (QMenu(title, bar) for title in ("&File", "&Model", "&View", "&Help"))
+        examples = QMenu("Exa&mples", file, toolTipsVisible=True)
+        for name, example in EXAMPLES.items():
+            action = examples.addAction(literal(example.label), partial(self.open_example, name))
+            action.setToolTip(tooltip(example.credit))
+        for group in (
+            [project.new, project.open, project.recent.menuAction(), examples.menuAction(), project.reload],
+            [project.save, project.save_as, self.exports.menu.menuAction()],
+            [self._action("&Quit", "Ctrl+Q", self.close)],
+        ):
+            file.addActions(group)
+            file.addSeparator()
+        run.addActions([self.train, self.cancel, self.predict])
+        for number, name in enumerate(TABS, 1):
+            view.addAction(self._action(name, f"Ctrl+{number}", partial(self.show_tab, name)))
+        view.addSeparator()
+        add_appearance_actions(view)
+        help.addAction(self._action("&Guide", "F1", partial(show_guide, self)))
+        help.addAction(self._action("&About FatigueLife", "", partial(show_about, self)))
+        for menu in (file, run, view, help):
+            bar.addMenu(menu)
+
+    def _add_toolbar(self) -> None:
+        bar = self.addToolBar("Main")
+        bar.setMovable(False)
+        bar.toggleViewAction().setVisible(False)
+        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        bar.setIconSize(QSize(22, 22))
+        for action, name, about in [
+            (self.files.open, "open", "Open a table of tests, or a project"),
+            (self.files.save, "save", "Save the table, the settings and the model as one project"),
+            (self.train, "train", "Train a model, and score it on tests that it has not seen"),
+            (self.cancel, "cancel", "Stop the running work. The present model stays"),
+            (self.predict, "predict", "Show the predicted life, its range and the S-N curves"),
+        ]:
+            if action in (self.train, self.predict):
+                bar.addSeparator()
+            action.setIcon(icon(name))
+            action.setIconText(action.text().replace("&", "").removesuffix("…"))
+            action.setToolTip(
+                f"{about} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
+            )
+            bar.addAction(action)
+            button = bar.widgetForAction(action)
+            button.setMinimumSize(button.sizeHint() + QSize(14, 4))
+
+    def _commit_typing_before_actions(self) -> None:
+        """Menus, the toolbar and shortcuts leave the focus where it is, so a typed value would be missed."""
+        for menu in self.menuBar().findChildren(QMenu):
+            menu.aboutToShow.connect(_commit_typing)
+        for button in self.findChildren(QToolButton):
+            if button.defaultAction() in (self.files.open, self.files.save, self.train, self.predict):
+                button.pressed.connect(_commit_typing)
+        for action in (self.files.save, self.files.save_as, self.train, self.predict):
+            action.installEventFilter(self)
+
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Shortcut:
+            _commit_typing()
+        return False
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_file(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # after a move, a file manager would delete it
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped_file(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.files.open_path(path)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        _commit_typing()
+        self.files.closing(event)
+        if event.isAccepted():
+            settings = QSettings()
+            settings.setValue("window/geometry", self.saveGeometry())
+            for name, tab in self._tabs.items():
+                settings.setValue(f"window/{name}", tab.splitter.saveState())
+
+
+def _commit_typing() -> None:
+    field = QApplication.focusWidget()
+    if isinstance(field, QLineEdit | QAbstractSpinBox):
+        field.clearFocus()
+
+
+def _dropped_file(data: QMimeData) -> Path | None:
+    urls = data.urls()
+    return Path(urls[0].toLocalFile()) if len(urls) == 1 and urls[0].isLocalFile() else None

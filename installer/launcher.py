@@ -1,0 +1,11 @@
+"""Where both programs of the bundle start. Its file's name tells each which it is."""
+
+import sys
+from pathlib import Path
+
+if Path(sys.executable).stem.casefold() == "fatiguelife-cli":
+    from fatiguelife_app.cli.main import main
+else:
+    from fatiguelife_app.gui.main import main
+
+sys.exit(main())

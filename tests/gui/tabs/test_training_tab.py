@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+
+from fatiguelife.model.presets import PRESETS
+from fatiguelife.results import ResultTable
+from fatiguelife.storage.spreadsheet import write_tables
+from fatiguelife_app.gui.tabs.training import LOSS_POINTS, loss_chart
+
+
+@pytest.fixture
+def tab(driver):
+    driver.window.open_example("fatigue")
+    driver.settle()
+    return driver.window.show_tab("Training")
+
+
+def test_a_preset_sets_everything_and_is_named_only_while_it_holds(tab):
+    assert tab.preset.currentText() == "Recommended"
+    for name, preset in PRESETS.items():
+        tab.preset.choose(name)
+        assert (tab.workspace.project.recipe, tab.workspace.project.scheme) == (preset.recipe, preset.scheme)
+        assert (tab.preset.value, tab.method.value) == (name, preset.recipe.learner.name)
+    tab.hyperparameters.fields["activation"].choose("relu")
+    assert (tab.preset.value, tab.workspace.project.recipe.learner.activation) == (None, "relu")
+
+
+def test_only_the_schemes_own_settings_are_shown(tab):
+    for scheme, own in [
+        ("repeated-k-fold", {"folds", "repeats"}),
+        ("blocked", {"split"}),
+        ("by-group", set()),
+    ]:
+        tab.validation.fields["validation"].choose(scheme)
+        assert {name for name, field in tab.validation.fields.items() if field.isVisible()} == {
+            "validation",
+            *own,
+        }
+
+
+def test_the_scores_shown_are_the_models_own(tab, driver):
+    tab.method.choose("linear")
+    driver.train()
+    model = tab.workspace.project.model
+    assert tab.scores.isVisible()
+    assert float(tab.scores.values[0].text()) == pytest.approx(model.validation.scores.r2, abs=5e-4)
+    assert tab.scores.finding.title.text() == model.verdict
+    assert [run.model for run in tab.workspace.project.runs] == [model]
+
+
+def test_noise_is_said_to_support_no_prediction(driver, tmp_path):
+    noise = np.random.default_rng(0).uniform(1, 2, (7, 27))
+    write_tables(tmp_path / "noise.csv", [ResultTable("", dict(zip("abcdefy", noise, strict=True)))])
+    driver.open(tmp_path / "noise.csv")
+    driver.train()
+    model = driver.workspace.project.model
+    assert not model.has_skill
+    assert driver.window.show_tab("Training").scores.finding.title.text() == model.verdict
+
+
+def test_a_long_loss_is_thinned_and_a_zero_is_drawn():
+    (line,) = loss_chart([(step, 0.0) for step in range(100_000)]).layers
+    assert len(line.x) <= LOSS_POINTS and line.x[-1] > 99_000
+    assert np.isfinite(line.y).all()
