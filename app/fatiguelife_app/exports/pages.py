@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import zip_longest
 from numbers import Number
 
 from PySide6.QtCore import QLineF, QRectF, QSize, Qt
@@ -15,10 +16,11 @@ from fatiguelife_app.exports.figure import figure_size, paint_chart
 PAGE_WIDTH, PAGE_HEIGHT = 794, 1123
 LEFT, TOP, WIDTH, BOTTOM = 76, 68, 658, 1045
 INK, DIM, ACCENT, RULE, STRIPE = "#1f2328", "#59636e", "#0b5a8c", "#c4ccd4", "#f3f5f7"
-PADDING = 5
+PADDING, GUTTER = 5, 24
+SHORT_TABLE = 16  # rows; it is kept on one page, and comes before the charts
 WIDEST_COLUMN = 210
 MOST_CHARACTERS = 1_500  # of a cell, so that a row always fits a page
-CHART_HEIGHT, CHART_SCALE = 440, 0.86
+CHART_HEIGHT, CHART_SCALE = 400, 0.86
 _WRAP = Qt.TextFlag.TextWordWrap.value | Qt.TextFlag.TextDontClip.value
 _LEFT, _RIGHT = Qt.AlignmentFlag.AlignLeft.value, Qt.AlignmentFlag.AlignRight.value
 
@@ -77,10 +79,12 @@ class Pages:
             for sentence in finding.sentences:
                 for line in sentence.splitlines():
                     self._write(line, self._body, 5)
-            for table in finding.tables:
+            for table in (each for each in finding.tables if len(each) <= SHORT_TABLE):
                 yield from self._table(table)
             for chart in finding.charts:
                 self._chart(chart)
+            for table in (each for each in finding.tables if len(each) > SHORT_TABLE):
+                yield from self._table(table)
             yield
         for number, marks in enumerate(self.pages, 1):
             marks.append(partial(self._foot, footer, f"Page {number} of {len(self.pages)}"))
@@ -117,18 +121,20 @@ class Pages:
             texts[name] = [table.text(row, name)[:MOST_CHARACTERS] for row in range(len(table))]
             longest = sorted(set(texts[name]), key=len)[-8:]
             header = self._header.width(name)
-            if header > 90:  # a long name wraps
-                header = max(header / 2.5, 90, *map(self._header.width, name.split()))
+            if header > 60:  # a long name wraps
+                header = max(header / 2.5, 40, *map(self._header.width, name.split()))
             widths[name] = min(max([header, *map(self._cell.width, longest)]), WIDTH) + 2 * PADDING
             yield
         self._tables += 1
         for part, names in enumerate(_side_by_side(widths)):
             title = f"Table {self._tables}. {table.title}{' (more columns)' if part else ''}"
             sides = [_RIGHT if _is_numeric(table, name) else _LEFT for name in names]
-            columns = list(zip(_stretched([widths[name] for name in names]), sides, strict=True))
-            yield from self._rows(
-                title, names, list(zip(*(texts[name] for name in names), strict=True)), columns
-            )
+            rows = list(zip(*(texts[name] for name in names), strict=True))
+            natural = [widths[name] for name in names]
+            if len(rows) > SHORT_TABLE and 2 * sum(natural) + GUTTER <= WIDTH:
+                rows, names = _in_two_halves(rows), [*names, "", *names]
+                natural, sides = [*natural, GUTTER, *natural], [*sides, _LEFT, *sides]
+            yield from self._rows(title, names, rows, list(zip(_stretched(natural), sides, strict=True)))
 
     def _rows(
         self, title: str, names: list[str], rows: list[tuple[str, ...]], columns: list[tuple[float, int]]
@@ -140,7 +146,7 @@ class Pages:
             self._rule(DIM)
 
         self._y += 8
-        self._need(70 + 19 * (len(rows) if len(rows) <= 12 else 3))
+        self._need(70 + 19 * (len(rows) if len(rows) <= SHORT_TABLE else 3))
         head(title)
         for number, row in enumerate(rows):
             if self._y + _row_height(row, columns, self._cell) > BOTTOM:
@@ -182,6 +188,13 @@ def _side_by_side(widths: dict[str, float]) -> list[list[str]]:
             sets.append(names[:1])
         sets[-1].append(name)
     return sets
+
+
+def _in_two_halves(rows: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """A narrow table's second half beside its first."""
+    half = (len(rows) + 1) // 2
+    pairs = zip_longest(rows[:half], rows[half:], fillvalue=("",) * len(rows[0]))
+    return [(*left, "", *right) for left, right in pairs]
 
 
 def _stretched(widths: list[float]) -> list[float]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Generator, Sequence
 
-from fatiguelife.storage.contents import footer, report_findings
 from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QPageSize, QPainter
 
 from fatiguelife.progress import SILENT, Progress
 from fatiguelife.results import Finding
 from fatiguelife.storage.atomic import FilePath, checked_suffix, replacing
+from fatiguelife.storage.contents import findings, footer
+from fatiguelife.storage.paper import for_paper
 from fatiguelife.storage.project import Project
 from fatiguelife_app.exports.figure import contents, pdf_writer
 from fatiguelife_app.exports.pages import PAGE_WIDTH, Pages
@@ -24,18 +25,18 @@ def save_report(
 ) -> None:
     """Write the report. `run` takes the printing through its steps, which need Qt's main thread."""
     checked_suffix(path, ".pdf")
-    findings = report_findings(project, progress.part(0, 0.4))
-    document = (run or _run_here)(printing(findings, footer(project)), progress.part(0.4, 1))
+    sections = [for_paper(each) for each in findings(project, progress.part(0, 0.4))]
+    document = (run or print_here)(printing(sections, footer(project)), progress.part(0.4, 1))
     with replacing(path) as file:
         file.write(document)
 
 
-def printing(findings: Sequence[Finding], foot: str) -> Printing:
+def printing(sections: Sequence[Finding], foot: str) -> Printing:
     """Print in steps so short that a window can take them between its events."""
     buffer = QBuffer()
-    writer = pdf_writer(buffer, QPageSize(QPageSize.PageSizeId.A4), findings[0].title)
+    writer = pdf_writer(buffer, QPageSize(QPageSize.PageSizeId.A4), sections[0].title)
     layout = Pages()
-    for _ in layout.lay_out(findings, foot):
+    for _ in layout.lay_out(sections, foot):
         yield 0.0
     with QPainter(writer) as painter:
         painter.scale(writer.width() / PAGE_WIDTH, writer.width() / PAGE_WIDTH)
@@ -48,7 +49,7 @@ def printing(findings: Sequence[Finding], foot: str) -> Printing:
     return contents(buffer)
 
 
-def _run_here(steps: Printing, progress: Progress) -> bytes:
+def print_here(steps: Printing, progress: Progress) -> bytes:
     try:
         while True:
             progress(next(steps))

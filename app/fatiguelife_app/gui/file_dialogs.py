@@ -27,7 +27,9 @@ def ask(parent: QWidget, title: str, question: str, answers: Sequence[Answer], l
     box.open()
 
 
-def choose_to_open(parent: QWidget, title: str, filters: Sequence[str], then: Callable[[Path], object]) -> None:
+def choose_to_open(
+    parent: QWidget, title: str, filters: Sequence[str], then: Callable[[Path], object]
+) -> None:
     dialog = _dialog(parent, title, filters, then)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.open()
@@ -50,7 +52,12 @@ def choose_to_save(
             path = typed.with_name(typed.name + suffixes[dialog.selectedNameFilter()])
         replace: list[Answer] = [("Replace", Role.DestructiveRole, lambda: then(path))]
         if any(is_source(path, source) for source in sources):
-            ask(parent, title, f"'{path.name}' is a table that this project was read from. Replace it?", replace)
+            ask(
+                parent,
+                title,
+                f"'{path.name}' is a table that this project was read from. Replace it?",
+                replace,
+            )
         elif path != typed and path.exists():
             ask(parent, title, f"'{path.name}' already exists. Replace it?", replace)
         else:
@@ -66,7 +73,9 @@ def remember_folder(path: Path) -> None:
     QSettings().setValue(_FOLDER, str(path.parent))
 
 
-def _dialog(parent: QWidget, title: str, filters: Sequence[str], then: Callable[[Path], object]) -> QFileDialog:
+def _dialog(
+    parent: QWidget, title: str, filters: Sequence[str], then: Callable[[Path], object]
+) -> QFileDialog:
     def accepted() -> None:
         path = Path(dialog.selectedFiles()[0])
         remember_folder(path)

@@ -1,13 +1,13 @@
 """What a report and a workbook say about a project."""
 
-import platform
+import re
 from dataclasses import replace
 from datetime import date
 from typing import Any
 
 import numpy as np
 
-from fatiguelife.dataset import Dataset
+from fatiguelife.dataset import Dataset, Variable
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.model.life_model import LifeModel
 from fatiguelife.progress import Progress
@@ -15,21 +15,20 @@ from fatiguelife.results import Finding, ResultTable
 from fatiguelife.sn import plan
 from fatiguelife.sn.case import case_of
 from fatiguelife.storage.formula.equation import equation
-from fatiguelife.storage.project import Project
+from fatiguelife.storage.project import Project, Run
 from fatiguelife.storage.runs import runs_table, settings_of
 from fatiguelife.storage.validity import validity_finding
 from fatiguelife.tables.schema import ROLES
 from fatiguelife.version import VERSION
 
-_LONGEST_BESIDE_A_CHART = 40  # rows of a table, in a report
-_MOST_ROWS, _MOST_CELLS = 300, 4_000
+_RESULT = re.compile(r"measured|predicted|linear fit|p[\d.]+")
 
 
 def headline(project: Project) -> tuple[str, ...]:
     """What a reader must know of the model, whatever form it is handed over in."""
     model = project.trained_model()
     dataset, loading = model.dataset, model.dataset.loading
-    what = f"the life in cycles ('{dataset.target.name}')" if dataset.is_life else f"'{dataset.target.label}'"
+    what = "the life in cycles" if dataset.is_life else f"'{dataset.target.label}'"
     sentences = [
         *project.warnings(),
         f"A model of {what}, trained on {len(dataset):,} tests from {dataset.source or 'an unnamed table'}. "
@@ -55,7 +54,7 @@ def findings(project: Project, progress: Progress) -> list[Finding]:
     model = project.trained_model()
     written = equation(model)
     title = "Fatigue life report" if model.dataset.is_life else "Model report"
-    return [
+    account = [
         Finding(title, (*headline(project), f"Written on {date.today().isoformat()}.")),
         _data(project),
         _method(model),
@@ -66,14 +65,13 @@ def findings(project: Project, progress: Progress) -> list[Finding]:
         *plan.findings(model, project.plan, project.spectrum, progress.part(0.3, 1)),
         *(study.against(model.dataset, model) for study in project.studies),
         *([Finding("Runs", tables=(runs_table(project),))] if len(project.runs) > 1 else []),
-        _repeating(model),
+        _repeating(project.present_run()),
         Finding("The tests", tables=(data_table(model.dataset), model.held_out())),
     ]
-
-
-def report_findings(project: Project, progress: Progress) -> list[Finding]:
-    """The account, cut to what can be read on paper. The workbook has the rest."""
-    return [_for_paper(finding) for finding in findings(project, progress)]
+    return [
+        replace(each, tables=tuple(_with_units(table, model.dataset) for table in each.tables))
+        for each in account
+    ]
 
 
 def data_table(dataset: Dataset) -> ResultTable:
@@ -154,10 +152,11 @@ def _predictions(project: Project, progress: Progress) -> Finding:
     return Finding("Predictions", tuple(sentences), tuple(tables))
 
 
-def _repeating(model: LifeModel) -> Finding:
+def _repeating(run: Run) -> Finding:
+    model = run.model
     facts = {
-        "FatigueLife": VERSION,
-        "Python and NumPy": f"{platform.python_version()} and {np.__version__}, on {platform.system()}",
+        "Trained": f"{run.finished:%Y-%m-%d %H:%M %z}",
+        "With": run.software,
         "Seed": str(model.recipe.seed),
         "SHA-256 of the data": model.dataset.digest,
     }
@@ -169,17 +168,14 @@ def _repeating(model: LifeModel) -> Finding:
     return Finding("Repeating this run", (sentence,), (table,))
 
 
-def _for_paper(finding: Finding) -> Finding:
-    sentences, tables = list(finding.sentences), []
-    for table in finding.tables:
-        most = min(_MOST_ROWS, max(10, _MOST_CELLS // max(len(table.columns), 1)))
-        if finding.charts and len(table) > _LONGEST_BESIDE_A_CHART:
-            sentences.append(f"The workbook has the {len(table):,} rows of '{table.title}'.")
-        elif len(table) > most:
-            title = f"{table.title}: the first {most} of {len(table):,} rows. The workbook has them all"
-            tables.append(
-                ResultTable(title, {name: table[name][:most] for name in table.columns}, table.lives)
-            )
-        else:
-            tables.append(table)
-    return Finding(finding.title, tuple(sentences), tuple(tables), finding.charts)
+def _with_units(table: ResultTable, dataset: Dataset) -> ResultTable:
+    """Results carry their unit in their heading, for a reader who has nothing else to go by."""
+
+    def heading(name: str) -> str:
+        is_target = not dataset.is_life and _RESULT.fullmatch(name)
+        unit = "cycles" if name in table.lives else dataset.target.unit if is_target else ""
+        named = Variable(name, unit).label
+        return name if named in table.columns else named
+
+    columns = {heading(name): column for name, column in table.columns.items()}
+    return ResultTable(table.title, columns, tuple(map(heading, table.lives)))

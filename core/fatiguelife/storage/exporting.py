@@ -23,18 +23,15 @@ def export(work: Project | LifeModel, path: FilePath, progress: Progress = SILEN
 
 def write_workbook(project: Project, path: FilePath, progress: Progress = SILENT) -> None:
     """The calculator, the report's sentences on one sheet, and each of its tables on a sheet of its own."""
-    account = findings(project, progress.part(0, 0.4))
-    notes = [(finding.title, sentence) for finding in account for sentence in finding.sentences]
+    *results, tests = findings(project, progress.part(0, 0.4))
+    sections, notes = zip(*((each.title, text) for each in results for text in each.sentences), strict=True)
+    tables = [ResultTable("Notes", {"Section": sections, "Note": notes})]
+    tables += [table for each in (tests, *results) for table in each.tables]
     with new_workbook(path, progress.part(0.4, 1)) as workbook:
         try:
-            add_calculator(workbook, project.trained_model(), _calculator_notes(project))
+            add_calculator(workbook, project.trained_model(), _calculator_notes(project), tables)
         except TooLarge as reason:
-            notes.insert(0, ("Calculator", str(reason)))
-        sections, sentences = zip(*notes, strict=True)
-        workbook.add_table(ResultTable("Notes", {"Section": sections, "Note": sentences}))
-        *results, tests = account
-        for finding in (tests, *results):
-            for table in finding.tables:
+            for table in (ResultTable("No calculator", {"Note": [str(reason)]}), *tables):
                 workbook.add_table(table)
 
 

@@ -1,5 +1,6 @@
 """Everything an engineer has done with one table, and the .flife file that keeps it."""
 
+import sys
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
@@ -20,6 +21,7 @@ from fatiguelife.storage.soundness import is_sound
 from fatiguelife.tables.schema import Schema
 from fatiguelife.tables.table import Table
 from fatiguelife.validation.splits import Scheme
+from fatiguelife.version import VERSION
 
 SUFFIX = ".flife"
 OUT_OF_DATE = (
@@ -37,6 +39,7 @@ class Run:
     table: Table | None = None
     schema: Schema | None = None
     finished: datetime = field(default_factory=lambda: datetime.now().astimezone().replace(microsecond=0))
+    software: str = f"FatigueLife {VERSION}, NumPy {np.__version__}, {sys.platform}"
 
 
 @dataclass(frozen=True, eq=False)

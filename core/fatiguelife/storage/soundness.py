@@ -85,12 +85,17 @@ def _forest(forest: Forest) -> bool:
 @is_sound.register
 def _model(model: LifeModel) -> bool:
     """Shapes inside a model are many, so it is simply put to use."""
-    x, groups = model.dataset.x[:1], model.dataset.groups
-    model.outside(x)
+    dataset, validity = model.dataset, model.validity
+    some = dataset.take(np.arange(3))
+    model.outside(some.x)
     model.finding()
     model.held_out()
-    lives = [model.quantiles(x, (0.05, 0.5), each) for each in (None, None if groups is None else groups[:1])]
-    return bool(np.isfinite(lives).all())
+    lives = [model.quantiles(some.x, (0.05, 0.5), groups) for groups in (None, some.groups)]
+    return (
+        np.shape(lives) == (2, 3, 2)
+        and bool(np.isfinite(lives).all())
+        and _same_length(validity.lowest, validity.highest, dataset.x[0])
+    )
 
 
 @is_sound.register

@@ -12,6 +12,7 @@ from fatiguelife.progress import SILENT
 from fatiguelife.storage.formula import fitted_steps
 from fatiguelife.storage.formula.calculator import FIRST_INPUT_ROW, FIRST_RESULT_ROW, REFUSAL, add_calculator
 from fatiguelife.storage.xlsx import new_workbook
+from trained import trained
 
 
 @pytest.fixture(scope="session")
@@ -69,12 +70,12 @@ def test_the_sheet_gives_the_products_own_numbers_and_marks(results, model, x, g
     assert [row[3] for row in shown] == model.outside(x)
 
 
-def test_an_entry_that_has_no_answer_gets_no_number(results, trained):
+def test_an_entry_that_has_no_answer_gets_no_number(results):
     cases = [(28, None, "C80"), (28, -0.7, "C80"), ("28 d", 0.7, "C80"), (28, 0.7, "C*"), (28, 75, "C80")]
     assert results(trained("lives", "linear"), cases) == [[REFUSAL] * 4] * 5
 
 
-def test_the_untouched_file_is_calculated_on_opening_and_holds_its_result(calculator, recalculated, trained):
+def test_the_untouched_file_is_calculated_on_opening_and_holds_its_result(calculator, recalculated):
     model = trained("lives", "auto")
     path, life = calculator(model), 10 ** model.median(model.dataset.typical_case()[None])[0]
     steps = {row[0]: row[1] for row in recalculated([path], place=2)[0]}
@@ -83,7 +84,7 @@ def test_the_untouched_file_is_calculated_on_opening_and_holds_its_result(calcul
     assert stored.cell(FIRST_RESULT_ROW, 2).value == pytest.approx(life)
 
 
-def test_a_users_text_is_in_no_formula(calculator, trained):
+def test_a_users_text_is_in_no_formula(calculator):
     workbook = openpyxl.load_workbook(calculator(trained("lives", "linear")))
     cells = [cell for sheet in workbook for row in sheet for cell in row]
     formulas = " ".join(getattr(cell.value, "text", cell.value) for cell in cells if cell.data_type == "f")

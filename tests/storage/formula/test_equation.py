@@ -4,6 +4,7 @@ import pytest
 import simulated
 from fatiguelife.model.training import train
 from fatiguelife.storage.formula.equation import equation
+from trained import trained
 
 
 def worked_out(lines, dataset):
@@ -40,5 +41,5 @@ def test_a_straight_s_n_line_reads_as_one():
     assert equation(model).sentences[:2] == ("x1 = 'Smax'", "log10 N = 15 - 14·x1")
 
 
-def test_a_gaussian_process_has_none(trained):
+def test_a_gaussian_process_has_none():
     assert equation(trained("lives", "gaussian-process")) is None

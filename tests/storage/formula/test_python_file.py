@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from fatiguelife.storage.formula.python_file import python_text
+from trained import trained
 
 
 @pytest.fixture
@@ -38,12 +39,12 @@ def test_it_needs_only_numpy(exported, model):
     assert {each.partition(".")[0] for each in modules} - sys.stdlib_module_names == {"numpy"}
 
 
-def test_it_runs_its_own_example(exported, trained):
+def test_it_runs_its_own_example(exported):
     command = [sys.executable, "-W", "error", exported(trained("lives", "auto"))]
     assert b"predicted" in subprocess.run(command, check=True, capture_output=True).stdout
 
 
-def test_many_cases_go_in_blocks(exported, trained):
+def test_many_cases_go_in_blocks(exported):
     model, stress = trained("one input", "auto"), np.linspace(0.5, 0.95, 5000)
     found = runpy.run_path(exported(model))["predict"]({"Smax": stress})
     np.testing.assert_allclose(np.log10(found["predicted"]), model.median(stress[:, None]))
@@ -53,7 +54,7 @@ def test_many_cases_go_in_blocks(exported, trained):
     ("change", "message"),
     [({"应力": None}, "above zero"), ({"<b>x</b>": "C99"}, "one of"), ({"=1+1": np.inf}, "finite")],
 )
-def test_a_case_that_has_no_answer_is_refused(exported, trained, change, message):
+def test_a_case_that_has_no_answer_is_refused(exported, change, message):
     names = runpy.run_path(exported(trained("lives", "linear")))
     with pytest.raises(ValueError, match=message):
         names["predict"](names["EXAMPLE"] | change)

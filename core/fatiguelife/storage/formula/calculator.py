@@ -10,6 +10,7 @@ from fatiguelife.dataset import Loading, Variable
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.model.life_model import LifeModel
 from fatiguelife.model.validity import SEPARATOR
+from fatiguelife.results import ResultTable
 from fatiguelife.storage.formula.model_steps import far_steps, quantile_steps
 from fatiguelife.storage.formula.working import CONSTANTS, STEPS, Working, number
 from fatiguelife.storage.validity import tested_range
@@ -34,8 +35,10 @@ class _Entry:
     choices: str  # the range of a category's names
 
 
-def add_calculator(workbook: Workbook, model: LifeModel, notes: Sequence[str]) -> None:
-    """Add the calculator and its two working sheets; for a model that is too large, add nothing and raise."""
+def add_calculator(
+    workbook: Workbook, model: LifeModel, notes: Sequence[str], tables: Sequence[ResultTable] = ()
+) -> None:
+    """Add the calculator, these tables, then its working sheets; or nothing, if the model is too large."""
     dataset, shape = model.dataset, model.predictor.shape
     sheet = Working(len(shape.knots) if shape else 1)
     entries = [_entry(model, at, sheet) for at in range(len(dataset.inputs))]
@@ -54,6 +57,8 @@ def add_calculator(workbook: Workbook, model: LifeModel, notes: Sequence[str]) -
     front.write_results([f'=IF({STEPS}!{faulty}>0,"{REFUSAL}",{STEPS}!{cell})' for cell in results])
     front.write_inputs(entries, groups)
     front.write_notes(FIRST_INPUT_ROW + len(entries) + bool(groups), notes)
+    for table in tables:
+        workbook.add_table(table)
     _write_working(workbook, sheet)
 
 
@@ -160,7 +165,8 @@ class _Front:
         self._header(FIRST_INPUT_ROW - 1, "Input", "Value", "Tested")
         for at, (variable, entry) in enumerate(zip(dataset.inputs, entries, strict=True)):
             row, value = FIRST_INPUT_ROW + at, variable.shown(self._typical[[at]])[0]
-            self._input(row, variable, value, tested_range(dataset, at), entry.choices)
+            tested = "Choose from the list" if entry.choices else tested_range(dataset, at)
+            self._input(row, variable, value, tested, entry.choices)
             self._sheet.write_formula(row - 1, 3, f"={STEPS}!{entry.fault}", self._style(**_ALERT), "")
         if groups and dataset.group:
             self._input(
@@ -177,7 +183,7 @@ class _Front:
     def _input(self, row: int, variable: Variable, value: float | str, tested: str, choices: str) -> None:
         style = self._style(bg_color="#FFF8DB", border=1, border_color="#C4CCD4", align="right")
         self._text(row, 0, variable.label, text_wrap=True)
-        self._text(row, 2, tested, indent=1, text_wrap=True)
+        self._text(row, 2, tested, indent=1)
         if choices:
             style.set_num_format("@")  # or Excel would take a chosen name for a date or a formula
             self._sheet.write_string(row - 1, 1, value, style)

@@ -1,0 +1,40 @@
+"""Findings cut to what can be read on paper. The workbook has the rest."""
+
+from fatiguelife.results import Finding, ResultTable
+
+LONGEST_BESIDE_A_CHART = 40  # rows
+MOST_ROWS, MOST_CELLS = 300, 4_000
+_WIDE = 7  # columns
+
+
+def for_paper(finding: Finding) -> Finding:
+    sentences, tables = list(finding.sentences), []
+    for table in finding.tables:
+        if finding.charts and len(table) > LONGEST_BESIDE_A_CHART:
+            sentences.append(f"The workbook has the {len(table):,} rows of '{table.title}'.")
+            continue
+        table = _shortened(table)
+        if len(table.columns) > _WIDE and len(table) == 1:
+            values = [table.text(0, name) for name in table.columns]
+            table = ResultTable(table.title, {"Item": list(table.columns), "Value": values})
+        elif len(table.columns) > _WIDE and (same := _repeated(table)):
+            listed = "; ".join(f"{name} is {text or 'empty'}" for name, text in same.items())
+            sentences.append(f"In every row shown of '{table.title.partition(':')[0]}': {listed}.")
+            columns = {name: column for name, column in table.columns.items() if name not in same}
+            table = ResultTable(table.title, columns, table.lives)
+        tables.append(table)
+    return Finding(finding.title, tuple(sentences), tuple(tables), finding.charts)
+
+
+def _shortened(table: ResultTable) -> ResultTable:
+    most = min(MOST_ROWS, max(10, MOST_CELLS // max(len(table.columns), 1)))
+    if len(table) <= most:
+        return table
+    title = f"{table.title}: the first {most} of {len(table):,} rows, all of which are in the workbook"
+    return ResultTable(title, {name: table[name][:most] for name in table.columns}, table.lives)
+
+
+def _repeated(table: ResultTable) -> dict[str, str]:
+    """The columns that hold one value, with that value."""
+    texts = {name: {table.text(row, name) for row in range(len(table))} for name in table.columns}
+    return {name: shown.pop() for name, shown in texts.items() if len(shown) == 1}

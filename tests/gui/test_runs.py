@@ -1,0 +1,53 @@
+from dataclasses import replace
+
+import pytest
+
+from dialogs import answer
+from fatiguelife.model.training import train
+from fatiguelife.storage.project import Run
+from fatiguelife.tables.reading import to_dataset
+from fatiguelife_app.gui.runs import RunList
+from trained import full_project
+
+
+@pytest.fixture
+def runs(show, workspace):
+    """Two runs, the second on a corrected table and with another seed."""
+    project = full_project()
+    table = project.table.corrected(1, 0, "0.61")
+    second = Run(
+        train(to_dataset(table, project.schema), method="linear", folds=2, seed=5), table, project.schema
+    )
+    workspace.open(replace(project, runs=(*project.runs, second)).returned_to(second))
+    return show(RunList(workspace))
+
+
+def test_the_list_shows_scores_and_what_differs(runs):
+    table = runs.table.table
+    assert table["Run"] == ["1", "2 (in use)"]
+    assert [each[0] for each in table["Data"]] == ["A", "B"]
+    assert table["Settings that differ"] == ["Seed 0", "Seed 5"]
+    assert table["RMSE"][0] == full_project().model.validation.scores.rmse
+
+
+def test_returning_restores_the_data_settings_and_model(runs, workspace):
+    runs.table.selectRow(0)
+    runs.go_back.click()
+    assert (workspace.project.model, workspace.project.table) == (full_project().model, full_project().table)
+    assert not workspace.model_is_stale
+    assert len(workspace.project.runs) == 2
+
+
+def test_returning_discards_no_correction_unasked(runs, workspace):
+    workspace.update(table=(edited := workspace.project.table.corrected(2, 0, "0.76")))
+    runs.table.selectRow(0)
+    runs.go_back.click()
+    answer(runs, "Cancel")
+    assert workspace.project.table is edited
+
+
+def test_any_run_but_the_one_in_use_can_be_removed(runs, workspace):
+    for row in (1, 0):
+        runs.table.selectRow(row)
+        runs.remove.click()
+    assert [run.model for run in workspace.project.runs] == [workspace.project.model]
