@@ -15,7 +15,7 @@ from fatiguelife.results import Finding, ResultTable
 from fatiguelife.sn import plan
 from fatiguelife.sn.case import case_of
 from fatiguelife.storage.formula.equation import equation
-from fatiguelife.storage.project import Project, Run
+from fatiguelife.storage.project import OUT_OF_DATE, Project, Run
 from fatiguelife.storage.runs import runs_table, settings_of
 from fatiguelife.storage.validity import validity_finding
 from fatiguelife.tables.schema import ROLES
@@ -45,7 +45,7 @@ def headline(project: Project) -> tuple[str, ...]:
 
 def footer(project: Project) -> str:
     model = project.trained_model()
-    state = "Model out of date · " if project.warnings() else ""
+    state = "Model out of date · " if OUT_OF_DATE in project.warnings() else ""
     return f"{state}FatigueLife {VERSION} · {model.dataset.source} · data {model.dataset.digest[:12]}"
 
 

@@ -79,7 +79,7 @@ class Project:
         return next((run for run in self.runs if run.model is model), Run(model))
 
     def warnings(self) -> tuple[str, ...]:
-        """What must be said wherever the model is used: that its data or settings have since changed."""
+        """What must be said wherever the model is used: that it is out of date, or that it cannot predict."""
         run = self.present_run()
         dataset: Dataset | None = run.model.dataset
         if self.table and self.schema and (self.table, self.schema) != (run.table, run.schema):
@@ -89,7 +89,8 @@ class Project:
                 dataset = to_dataset(self.table, self.schema)
             except FatigueLifeError:
                 dataset = None
-        return () if run.model.matches(dataset, self.recipe, self.scheme) else (OUT_OF_DATE,)
+        stale = () if run.model.matches(dataset, self.recipe, self.scheme) else (OUT_OF_DATE,)
+        return stale if run.model.has_skill else (*stale, run.model.verdict)
 
     @property
     def sources(self) -> list[str]:

@@ -1,0 +1,34 @@
+"""`fatiguelife augment`: a table's real rows with synthetic ones."""
+
+import argparse
+
+from fatiguelife.errors import FatigueLifeError
+from fatiguelife.model.synthetic import augmented_table
+from fatiguelife.storage.atomic import checked_suffix, protect_sources
+from fatiguelife.storage.spreadsheet import write_tables
+from fatiguelife_app.cli.console import print_notes, progress_bar
+from fatiguelife_app.cli.recipe_options import add_augment_arguments, read_recipe
+from fatiguelife_app.cli.table_options import add_table_arguments, read_table
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_table_arguments(parser)
+    add_augment_arguments(parser)
+    parser.add_argument("-o", "--output", required=True, metavar="ROWS.xlsx|csv", help="the file to write")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    checked_suffix(arguments.output, ".xlsx", ".csv")
+    protect_sources(arguments.output, arguments.table)
+    recipe = read_recipe(arguments)
+    if recipe.augmenter is None:
+        raise FatigueLifeError("With --augment none there are no synthetic rows to write.")
+    _, _, dataset = read_table(arguments)
+    with progress_bar("Augmenting") as progress:
+        rows = augmented_table(dataset, recipe.augmenter, recipe.seed, progress.part(0, 0.2))
+        write_tables(arguments.output, [rows], progress.part(0.2, 1))
+    print_notes(
+        [
+            f"Wrote {len(dataset):,} real and {len(rows) - len(dataset):,} synthetic rows to {arguments.output}."
+        ]
+    )

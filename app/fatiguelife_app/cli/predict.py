@@ -1,0 +1,51 @@
+"""`fatiguelife predict`: lives, with their ranges, for one case or a table of cases."""
+
+import argparse
+import sys
+
+from fatiguelife.errors import FatigueLifeError
+from fatiguelife.model.ranges import RAREST
+from fatiguelife.settings import Setting
+from fatiguelife.storage.atomic import checked_suffix, protect_sources
+from fatiguelife.storage.project import open_project
+from fatiguelife.storage.spreadsheet import csv_text, write_tables
+from fatiguelife.tables.cases import read_cases
+from fatiguelife.tables.table import DECIMAL_MARKS
+from fatiguelife_app.cli.console import print_notes, progress_bar
+from fatiguelife_app.cli.plan_options import add_case, given_case
+
+PROBABILITIES = Setting(
+    (0.05, 0.95), "Probabilities", "more failure probabilities, such as 0.01,0.1", RAREST, 1 - RAREST
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("project", metavar="PROJECT", help="a .flife file")
+    parser.add_argument("table", nargs="?", metavar="TABLE", help="the cases, one in each row")
+    add_case(parser, "one case's inputs, in place of a table")
+    parser.add_argument("--sheet", metavar="NAME", help="the sheet that holds the cases")
+    parser.add_argument("--decimal", choices=DECIMAL_MARKS, default="", help="the decimal mark")
+    parser.add_argument("--probabilities", metavar="P,P", help=PROBABILITIES.help)
+    parser.add_argument("-o", "--output", metavar="OUT.xlsx|csv", help="without it, CSV on standard output")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    if bool(arguments.table) == bool(arguments.set):
+        raise FatigueLifeError("Give either a table of cases or --set NAME=VALUE for one case.")
+    more = PROBABILITIES.parse(arguments.probabilities) if arguments.probabilities else ()
+    project = open_project(arguments.project)
+    model = project.trained_model()
+    if arguments.output:
+        checked_suffix(arguments.output, ".xlsx", ".csv")
+        protect_sources(arguments.output, arguments.table, *project.sources)
+    source = arguments.table or given_case(arguments)
+    cases = read_cases(source, model.dataset, arguments.sheet, arguments.decimal)
+    with progress_bar("Predicting") as progress:
+        predictions = model.predict(cases, sorted({*PROBABILITIES.default, *more}), progress)
+    print_notes([*cases.notes, *project.warnings()])
+    if outside := sum(map(bool, predictions["outside_range"])):
+        print_notes([f"{outside:,} of {len(predictions):,} cases lie outside the tests: see outside_range."])
+    if arguments.output:
+        write_tables(arguments.output, [predictions])
+    else:
+        sys.stdout.write(csv_text(predictions))

@@ -1,0 +1,53 @@
+"""`fatiguelife study`: one study on a table."""
+
+import argparse
+
+from fatiguelife.analysis.pooling import read_alike
+from fatiguelife.analysis.registry import STUDIES
+from fatiguelife.analysis.study import Subject
+from fatiguelife.analysis.transfer import TransferStudy
+from fatiguelife_app.baselines import baselines
+from fatiguelife_app.cli.console import print_notes, progress_bar
+from fatiguelife_app.cli.options import add_settings, given_settings
+from fatiguelife_app.cli.recipe_options import add_recipe_arguments, read_recipe, read_scheme
+from fatiguelife_app.cli.study_output import add_output_arguments, hand_over
+from fatiguelife_app.cli.table_options import add_table_arguments, read_table
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    studies = parser.add_subparsers(dest="study", required=True, metavar="STUDY")
+    for name, kind in STUDIES.items():
+        if kind.needs_model:  # these are `explain`'s
+            continue
+        command = studies.add_parser(name, help=kind.summary, description=kind.summary)
+        own = command.add_argument_group("study")
+        add_settings(own, [kind])
+        if kind is TransferStudy:
+            own.add_argument(
+                "--other", metavar="TABLE", help="A second table, in place of groups within the first"
+            )
+            own.add_argument(
+                "--other-sheet", metavar="NAME", help="Its sheet; without --other, a sheet of the same file"
+            )
+        add_output_arguments(command)
+        add_table_arguments(command)
+        add_recipe_arguments(command)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    kind = STUDIES[arguments.study]
+    study, recipe, scheme = (
+        kind(**given_settings(arguments, kind)),
+        read_recipe(arguments),
+        read_scheme(arguments),
+    )
+    _, schema, dataset = read_table(arguments)
+    other, sources = None, [arguments.table]
+    if kind is TransferStudy and (arguments.other or arguments.other_sheet):
+        sources.append(arguments.other or arguments.table)
+        other = read_alike(sources[-1], schema, arguments.other_sheet)
+        print_notes([f"Read {len(other):,} tests from the second table.", *other.notes])
+    subject = Subject(dataset, recipe, scheme, None, other, baselines() if kind.needs_regressors else {})
+    with progress_bar(kind.label) as progress:
+        result = study.run(subject, progress)
+    hand_over([result], arguments, sources)

@@ -1,0 +1,58 @@
+"""`fatiguelife train`: a validated model, saved as a project."""
+
+import argparse
+from dataclasses import asdict, replace
+
+from fatiguelife.model.training import train
+from fatiguelife.sn.options import LOADING_TYPES
+from fatiguelife.sn.plan import CurvePlan
+from fatiguelife.storage.atomic import checked_suffix, protect_sources
+from fatiguelife.storage.project import SUFFIX, Project, save_project
+from fatiguelife_app.cli.console import print_json, print_notes, progress_bar
+from fatiguelife_app.cli.recipe_options import add_recipe_arguments, read_recipe, read_scheme
+from fatiguelife_app.cli.table_options import add_table_arguments, read_table
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_table_arguments(parser)
+    add_recipe_arguments(parser)
+    parser.add_argument(
+        "--loading-type", choices=LOADING_TYPES, default=LOADING_TYPES[0], help="how specimens were loaded"
+    )
+    parser.add_argument("-o", "--output", metavar="PROJECT.flife", help="the project to write")
+    parser.add_argument("--json", action="store_true", help="print the validation as JSON")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    if arguments.output:
+        checked_suffix(arguments.output, SUFFIX)
+        protect_sources(arguments.output, arguments.table)
+    recipe, scheme = read_recipe(arguments), read_scheme(arguments)
+    table, schema, dataset = read_table(arguments)
+    with progress_bar("Training") as progress:
+        model = train(dataset, recipe, scheme, progress)
+    if arguments.output:
+        plan = CurvePlan().with_settings(loading_type=arguments.loading_type)
+        save_project(replace(Project.of(model, table, schema), plan=plan), arguments.output)
+    else:
+        print_notes(["The model was not saved: give -o PROJECT.flife to keep it."])
+    if not arguments.json:
+        print(model.finding())
+        return
+    validation = model.validation
+    ranges = {"coverage90": validation.coverage90, "below_p05": validation.below_p05}
+    print_notes([model.verdict])
+    print_json(
+        {
+            "method": recipe.learner.name,
+            "rows": len(dataset),
+            "scored_on": dataset.score_label,
+            "held_out": scheme.describe(dataset),
+            "verdict": model.verdict,
+            "has_skill": model.has_skill,
+            "validation": asdict(validation.scores) | ranges,
+            "linear_fit": asdict(validation.linear_scores),
+            "members": [asdict(member) for member in validation.members],
+            "notes": model.finding().sentences[1:],
+        }
+    )

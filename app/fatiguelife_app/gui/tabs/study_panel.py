@@ -1,0 +1,164 @@
+"""One study: its settings, its Run button, its result, and the buttons that apply what it advises."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QPushButton, QStackedWidget, QVBoxLayout, QWidget
+
+from fatiguelife.analysis.pooling import read_alike
+from fatiguelife.analysis.registry import STUDIES
+from fatiguelife.analysis.study import Subject
+from fatiguelife.analysis.study_result import StudyResult
+from fatiguelife.errors import FatigueLifeError
+from fatiguelife.progress import Progress
+from fatiguelife.tables.reading import recognise
+from fatiguelife_app.baselines import baselines
+from fatiguelife_app.gui.jobs import Job
+from fatiguelife_app.gui.tabs.study_form import StudyForm
+from fatiguelife_app.gui.widgets.finding_view import FindingView
+from fatiguelife_app.gui.widgets.tab import WorkspaceView
+from fatiguelife_app.gui.widgets.text import Notice, hint, literal
+from fatiguelife_app.gui.workspace import Workspace
+
+FORM_WIDTH = 330
+
+
+class StudyPanel(WorkspaceView):
+    """The form stands above the result, or in `form_place` where that is given."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        study_name: str,
+        parent: QWidget | None = None,
+        form_place: QBoxLayout | None = None,
+    ) -> None:
+        super().__init__(workspace, parent)
+        self.kind = STUDIES[study_name]
+        self._title = f"Study: {self.kind.label}"
+        self._shown: StudyResult | None = None
+        self.form = StudyForm(self.kind, self)
+        self.run_button = QPushButton("Run Study", self)
+        self.run_button.clicked.connect(self._run_or_stop)
+        self.apply_buttons = [QPushButton(self) for _ in range(2)]
+        self.notice, self.problem = Notice(self), Notice(self)
+        self.view, self._hint, self._pages = FindingView(self), hint(parent=self), QStackedWidget(self)
+        self._pages.addWidget(self._hint)
+        self._pages.addWidget(self.view)
+
+        buttons, top, layout = QHBoxLayout(), QVBoxLayout(), QVBoxLayout(self)
+        buttons.addWidget(self.run_button)
+        for index, button in enumerate(self.apply_buttons):
+            button.clicked.connect(partial(self._apply, index))
+            buttons.addWidget(button)
+        buttons.addStretch(1)
+        top.addLayout(buttons)
+        top.addWidget(self.problem)
+        top.addWidget(self.notice)
+        top.addStretch(1)
+        head = QHBoxLayout()
+        if form_place is None:
+            self.form.setFixedWidth(FORM_WIDTH)
+            head.addWidget(self.form)
+            head.addSpacing(12)
+        else:
+            form_place.addWidget(self.form)
+        head.addLayout(top, 1)
+        layout.addLayout(head)
+        layout.addWidget(self._pages, 1)
+        workspace.jobs.changed.connect(self._show_job)
+        workspace.opened.connect(self._forget)
+
+    @property
+    def result(self) -> StudyResult | None:
+        return next((each for each in self.workspace.project.studies if each.study == self.kind.name), None)
+
+    def redraw(self) -> None:
+        workspace, result = self.workspace, self.result
+        model = workspace.project.model
+        self.form.show_dataset(model.dataset if self.kind.needs_model and model else workspace.dataset)
+        if result is not self._shown and result and not workspace.jobs.find(self._title):
+            self.form.restore(result.settings)
+        self._shown = result
+        self.view.show_finding(result)
+        self._pages.setCurrentWidget(self.view if result else self._hint)
+        self._hint.setText(f"{self.kind.summary}\n\n{self._obstacle() or 'Press Run Study.'}")
+        stale = result.out_of_date(workspace.dataset, model) if result else ""
+        self.notice.say(stale)
+        advice = result.advice if result and not stale else ()
+        for index, button in enumerate(self.apply_buttons):
+            button.setVisible(index < len(advice))
+            if index < len(advice):
+                button.setText(literal(advice[index].label + " (lowest error)" * index))
+                button.setEnabled(not self._in_force(advice[index].settings))
+        self._show_job()
+
+    def _obstacle(self) -> str:
+        if self.workspace.dataset is None:
+            return self.workspace.problem
+        if self.kind.needs_model and (self.workspace.project.model is None or self.workspace.model_is_stale):
+            return "This study explains a model of the present data and settings. Press Start Training first."
+        return ""
+
+    def _in_force(self, settings: dict[str, object]) -> bool:
+        """Whether applying these would change nothing, or the present method would refuse them."""
+        recipe = self.workspace.project.recipe
+        try:
+            return bool(settings) and recipe.with_settings(**settings) == recipe  # type: ignore[arg-type]
+        except FatigueLifeError:
+            return True
+
+    def _show_job(self) -> None:
+        running = self.workspace.jobs.find(self._title) is not None
+        self.run_button.setText("Stop" if running else "Run Study")
+        self.run_button.setEnabled(running or not self._obstacle())
+        self.run_button.setToolTip("Finished parts are kept." if running else "")
+
+    def _forget(self) -> None:
+        self.problem.say("")
+        self.form.restore({})
+
+    def _run_or_stop(self) -> None:
+        if job := self.workspace.jobs.find(self._title):
+            job.progress.stop.set()
+            return
+        project, dataset, other = self.workspace.project, self.workspace.dataset, self.form.other
+        assert dataset is not None
+        try:
+            study = self.form.study()
+        except FatigueLifeError as error:
+            self.problem.say(str(error))
+            return
+
+        def work(progress: Progress) -> StudyResult:
+            subject = Subject(dataset, project.recipe, project.scheme, project.model)
+            if other and project.schema:
+                subject = replace(subject, other=read_alike(other, project.schema))
+            if study.needs_regressors:
+                subject = replace(subject, regressors=baselines())
+            return study.run(subject, progress)
+
+        self.problem.say("")
+        self.workspace.jobs.start(Job(self._title, work, self._keep, self._refuse))
+
+    def _refuse(self, message: str) -> None:
+        self.problem.say(message)
+        self.workspace.said.emit(f"{self._title} could not be run.")
+
+    def _keep(self, result: StudyResult) -> None:
+        self._shown = result  # what was typed while it ran stays in the form
+        others = (each for each in self.workspace.project.studies if each.study != result.study)
+        self.workspace.update(studies=(*others, result))
+        self.workspace.said.emit(
+            f"{self._title} is finished." if result.complete else f"{self._title} was stopped."
+        )
+
+    def _apply(self, index: int) -> None:
+        project, result = self.workspace.project, self.result
+        assert result is not None
+        advice = result.advice[index]
+        if advice.dropped and project.table:
+            self.workspace.update(schema=recognise(project.table, project.schema, ignore=advice.dropped))
+        else:
+            self.workspace.update(recipe=project.recipe.with_settings(**advice.settings))
+        self.workspace.said.emit(f"{advice.label}: done. Press Start Training for a new model.")

@@ -1,0 +1,72 @@
+"""A generative adversarial network: one network makes rows, and another tells them from real ones."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from fatiguelife.arrays import Floats
+from fatiguelife.augment.augmenter import Augmenter, Draw
+from fatiguelife.learners.activations import ACTIVATIONS
+from fatiguelife.learners.backpropagation import Adam, Layers
+from fatiguelife.progress import Progress
+from fatiguelife.settings import setting
+
+NOISE, HIDDEN, BATCH = 16, (32, 32), 64
+RATE, MOMENTUM = 2e-3, 0.5
+
+
+@dataclass(frozen=True)
+class Gan(Augmenter):
+    name: ClassVar[str] = "gan"
+    label: ClassVar[str] = "GAN"
+
+    gan_steps: int = setting(
+        1500, "GAN steps", "Rounds between generator and discriminator.", low=10, high=10**6
+    )
+
+    def prepare(self, rows: Floats, rng: np.random.Generator, progress: Progress) -> Draw:
+        sizes = (NOISE, *HIDDEN, rows.shape[1])
+        weights = self._trained(rows, Layers(sizes, "tanh", "linear", BATCH, rng), rng, progress)
+
+        def draw(count: int, rng: np.random.Generator) -> Floats:
+            batch = min(count, 4096)
+            generator = Layers(sizes, "tanh", "linear", batch, rng)
+            generator.weights[:] = weights
+            made = []
+            for _ in range(0, count, batch):
+                progress.check()
+                made.append(generator.forward(rng.standard_normal((NOISE, batch))).T.astype(float))
+            return np.clip(np.concatenate(made)[:count], rows.min(0), rows.max(0))
+
+        return draw
+
+    def _trained(
+        self, rows: Floats, generator: Layers, rng: np.random.Generator, progress: Progress
+    ) -> Floats:
+        """The generator's weights, averaged over the last quarter of the game, since they circle its end."""
+        discriminator = Layers((rows.shape[1], *HIDDEN, 1), "relu", "linear", 2 * BATCH, rng)
+        improve_generator, improve_discriminator = (
+            Adam(each.weights, MOMENTUM) for each in (generator, discriminator)
+        )
+        # All rows are blurred by Scott's bandwidth, so that a few dozen cannot be learnt by heart.
+        blur = len(rows) ** (-1 / (rows.shape[1] + 4))
+        is_real = (np.arange(2 * BATCH) < BATCH).astype(np.float32)
+        total, averaged = np.zeros(len(generator.weights)), self.gan_steps // 4
+        for step in range(self.gan_steps):
+            progress.check()
+            rate = RATE * (1 - 0.9 * step / self.gan_steps)
+            shown = blur * rng.standard_normal((rows.shape[1], 2 * BATCH), np.float32)
+            shown[:, :BATCH] += rows[rng.integers(len(rows), size=BATCH)].T
+            shown[:, BATCH:] += generator.forward(rng.standard_normal((NOISE, BATCH), np.float32))
+            belief = discriminator.forward(shown).copy()
+            ACTIVATIONS["logistic"].apply(belief)
+            # Cross-entropy both times: the generator wants its rows called real, the discriminator the truth.
+            at_first_layer = discriminator.backward((belief - 1) / BATCH)[:, BATCH:]
+            generator.backward(discriminator.layers[0][:, :-1].T @ at_first_layer)
+            discriminator.backward((belief - is_real) / BATCH)
+            improve_discriminator.step(discriminator.gradient, rate)
+            improve_generator.step(generator.gradient, rate / 2)
+            if step >= self.gan_steps - averaged:
+                total += generator.weights
+        return total / averaged

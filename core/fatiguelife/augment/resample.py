@@ -1,0 +1,19 @@
+"""Resampling: real rows drawn again, with replacement."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from fatiguelife.arrays import Floats
+from fatiguelife.augment.augmenter import Augmenter, Draw
+from fatiguelife.progress import Progress
+
+
+@dataclass(frozen=True)
+class Resample(Augmenter):
+    name: ClassVar[str] = "resample"
+    label: ClassVar[str] = "Resampling"
+
+    def prepare(self, rows: Floats, rng: np.random.Generator, progress: Progress) -> Draw:
+        return lambda count, rng: rows[rng.integers(len(rows), size=count)]
