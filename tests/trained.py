@@ -9,6 +9,8 @@ import simulated
 from fatiguelife.analysis.study_result import Advice, StudyResult
 from fatiguelife.charts import Axis, Bars, Chart
 from fatiguelife.dataset import Loading, Variable
+from fatiguelife.learners.trees import BoostedTrees, RandomTrees
+from fatiguelife.model.recipe import Recipe
 from fatiguelife.model.training import train
 from fatiguelife.results import ResultTable
 from fatiguelife.storage.project import Project
@@ -46,11 +48,14 @@ def strengths():
 
 
 TABLES = {"lives": mixed_tests, "strengths": strengths, "one input": simulated.fatigue_tests}
+FORESTS = {each.name: each for each in (RandomTrees(trend=0.5, trees=4), BoostedTrees(trees=6))}  # of "auto"
 AWKWARD = ("=1+1", "<b>x</b>", '应力 "a"')
 
 
 @cache
 def trained(table, method):
+    if method in FORESTS:
+        return train(TABLES[table](), Recipe(FORESTS[method]), folds=2)
     return train(TABLES[table](), method=method, folds=2, **QUICK.get(method, {}))
 
 

@@ -8,6 +8,8 @@ CHOICES = [
     *(("lives", name) for name in LEARNERS),
     ("strengths", "auto"),
     ("strengths", "linear"),
+    ("lives", "random-trees"),
+    ("strengths", "boosted-trees"),
     ("one input", "auto"),
 ]
 

@@ -65,3 +65,11 @@ def test_a_field_added_since_takes_its_default():
 def test_what_the_annotation_does_not_allow_is_refused(stored):
     with pytest.raises(Mismatch):
         Decoder([np.ones(2), np.array(["a"])]).decode(stored, Axis | Line)
+
+
+def test_whole_numbers_become_floats_where_floats_are_wanted():
+    assert copied(Line(np.arange(2), np.ones(2, np.uint8)), Line).y.dtype == float
+
+
+def test_a_setting_of_any_type_keeps_its_tuple():
+    assert copied({"hidden": (3, 2)}, dict[str, object]) == {"hidden": (3, 2)}

@@ -8,7 +8,7 @@ from fatiguelife.analysis.response import ResponseStudy
 from fatiguelife.analysis.stability import StabilityStudy
 from fatiguelife.analysis.study import Subject
 from fatiguelife.storage.project import open_project
-from fatiguelife_app.cli.console import progress_bar
+from fatiguelife_app.cli.console import print_notes, progress_bar
 from fatiguelife_app.cli.options import add_settings, given_settings
 from fatiguelife_app.cli.study_output import add_output_arguments, hand_over
 
@@ -28,6 +28,7 @@ def run(arguments: argparse.Namespace) -> None:
     studies = [kind(**given_settings(arguments, kind)) for kind in (ImportanceStudy, *asked)]
     project = open_project(arguments.project)
     subject, results = Subject.of(project.trained_model()), []
+    print_notes(project.warnings())
     for study in studies:
         with progress_bar(study.label) as progress:
             results.append(study.run(subject, progress))

@@ -20,7 +20,7 @@ PADDING, GUTTER = 5, 24
 SHORT_TABLE = 16  # rows; it is kept on one page, and comes before the charts
 WIDEST_COLUMN = 210
 MOST_CHARACTERS = 1_500  # of a cell, so that a row always fits a page
-CHART_HEIGHT, CHART_SCALE = 400, 0.86
+CHART_HEIGHT, CHART_SCALE = 380, 0.82
 _WRAP = Qt.TextFlag.TextWordWrap.value | Qt.TextFlag.TextDontClip.value
 _LEFT, _RIGHT = Qt.AlignmentFlag.AlignLeft.value, Qt.AlignmentFlag.AlignRight.value
 

@@ -14,7 +14,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 import numpy as np
 
 _SCALARS = (str, float, int, bool, type(None))
-_ANYTHING = str | bool | int | float | None | np.ndarray | list[Any]
+_ANYTHING = str | bool | int | float | None | np.ndarray | tuple[Any, ...]
 _LONG = 100  # a list of so many floats is stored as an array
 
 
@@ -109,9 +109,9 @@ class Decoder:
         array = self._arrays.pop(number, None)
         if array is None or array.dtype.kind not in "biuf":
             raise Mismatch("a missing array")
-        # NumPy code passes whole numbers for floats as freely as Python does.
-        wanted = np.number if element is np.floating else np.generic if element is Any else element
-        if not np.issubdtype(array.dtype, wanted):
+        if element is np.floating and array.dtype.kind in "iu":
+            return array.astype(float)
+        if element is not Any and not np.issubdtype(array.dtype, element):
             raise Mismatch(f"an array of {array.dtype}")
         return array
 

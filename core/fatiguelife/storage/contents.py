@@ -40,7 +40,7 @@ def headline(project: Project) -> tuple[str, ...]:
             f"Here '{dataset.inputs[loading.stress].name}' is the table's '{loading.file_names[0]}' "
             f"divided by {loading.file_scale:g}."
         )
-    return tuple(sentences)
+    return tuple(dict.fromkeys(sentences))
 
 
 def footer(project: Project) -> str:

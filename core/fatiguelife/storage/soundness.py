@@ -74,11 +74,11 @@ def _dataset(dataset: Dataset) -> bool:
 
 @is_sound.register
 def _forest(forest: Forest) -> bool:
-    nodes = np.arange(len(forest.children))
+    nodes = len(forest.children)
     return (
         _same_length(forest.features, forest.thresholds, forest.children, forest.values)
-        and forest.depth <= len(nodes)
-        and bool((forest.children + (forest.thresholds < np.inf) < len(nodes)).all())
+        and forest.depth <= nodes
+        and _are_places(forest.children, nodes)
     )
 
 

@@ -22,7 +22,13 @@ def worked_out(lines, dataset):
     [
         {"method": "linear"},
         {"method": "bayesian-network", "neurons": 2},
-        {"method": "network", "hidden": (1,), "activation": "logistic", "output": "logistic", "epochs": 9},
+        {
+            "method": "network",
+            "hidden": (1,),
+            "activation": "logistic",
+            "output_activation": "logistic",
+            "epochs": 9,
+        },
         {"method": "network", "hidden": (3, 2), "activation": "relu", "epochs": 9},
     ],
 )

@@ -2,6 +2,7 @@
 
 from functools import singledispatch
 
+from fatiguelife.arrays import Floats
 from fatiguelife.learners.fitted import Blend, Dense, Forest, KernelSum, Warped
 from fatiguelife.learners.learner import Fitted
 from fatiguelife.storage.formula.working import Vector, Working, number
@@ -19,7 +20,7 @@ def steps(fitted: Fitted, inputs: Vector, sheet: Working) -> str:
 def _dense(network: Dense, inputs: Vector, sheet: Working) -> str:
     for depth, layer in enumerate(network.layers, 1):
         activation = ACTIVATIONS[network.activation if depth < len(network.layers) else network.output]
-        sums = (f"SUMPRODUCT({sheet.store(neuron[:-1])},{inputs})+{number(neuron[-1])}" for neuron in layer)
+        sums = (f"{_weighted(neuron[:-1], inputs, sheet)}+{number(neuron[-1])}" for neuron in layer)
         inputs = sheet.vector(f"Layer {depth}, neuron", map(activation.format, sums))
     return sheet.row(
         "Function's output", f"{number(network.offset)}+{number(network.scale)}*{inputs.cells[0]}"
@@ -28,10 +29,9 @@ def _dense(network: Dense, inputs: Vector, sheet: Working) -> str:
 
 @steps.register
 def _kernel_sum(kernel: KernelSum, inputs: Vector, sheet: Working) -> str:
-    pairs = zip(inputs.cells, kernel.rates, strict=True)
-    scaled = sheet.vector("Over its length, feature", (f"{cell}*{number(rate)}" for cell, rate in pairs))
-    distance = f"SQRT({sheet.squared_distances(kernel.centres, scaled)})"
-    matern = f"EXP(-{distance})" if kernel.rough else f"(1+{distance})*EXP(-{distance})"
+    axes = sheet.vector("Along axis", (_weighted(axis, inputs, sheet) for axis in kernel.projection.T))
+    distance = f"SQRT({sheet.squared_distances(kernel.centres, axes)})"
+    matern = f"(1+{distance}*(1+{distance}/3))*EXP(-{distance})"
     return sheet.row("Gaussian process", f"SUMPRODUCT({sheet.store(kernel.weights)},{matern})")
 
 
@@ -73,3 +73,7 @@ def _warped(warped: Warped, inputs: Vector, sheet: Working) -> str:
     if warp.logged[0]:
         value = f"EXP(MIN({value},50))+{number(warp.zeros[0])}"
     return sheet.row("On the target's scale", value)
+
+
+def _weighted(weights: Floats, inputs: Vector, sheet: Working) -> str:
+    return f"SUMPRODUCT({sheet.store(weights)},{inputs})"
