@@ -1,5 +1,6 @@
 """How quickly the window appears and answers, and whether its memory grows."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -117,7 +118,12 @@ def bundle_sizes():
 
 def measure():
     """In a process of its own, so that nothing is imported or warmed beforehand."""
-    environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, "PYTHONUTF8": "1"}
+    environment = {
+        "QT_QPA_PLATFORM": "offscreen",
+        **os.environ,
+        "PYTHONUTF8": "1",
+        "PYTHONDONTWRITEBYTECODE": "",
+    }
     lines = subprocess.check_output(
         [sys.executable, __file__], env=environment, encoding="utf-8"
     ).splitlines()
@@ -133,6 +139,7 @@ def window_rows(folder):
     driver = Driver(MainWindow())
     driver.window.resize(1366, 740)
     driver.window.show()
+    gc.freeze()  # as the program does
     driver.settle()
     for rows in (30, 3000, 300):
         stalls = stalls_of_a_session(driver, folder, rows)

@@ -5,7 +5,6 @@ import random
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -15,6 +14,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QLineEdit,
+    QMenu,
     QMessageBox,
     QTabBar,
     QWidget,
@@ -27,6 +27,11 @@ from fatiguelife_app.gui.widgets.tab import Tab
 TYPED = ["", "0", "1", "2", "3", "0.5", "0.8", "-1", "1e9", "nan", "5, 50", "<b>x</b>", "=A1"]
 WALKS = range(int(os.environ.get("WALKS", "2")))  # ask for more to search further
 STEPS = 250
+
+
+def actions_in(bar):
+    menus = [*bar.findChildren(QMenu), bar.window().exports.menu]
+    return (action for menu in menus for action in menu.actions() if action.text())
 
 
 class Walker:
@@ -44,7 +49,7 @@ class Walker:
         elif chance < 0.2:
             self.random.choice([window.train, window.cancel, window.predict]).trigger()
         elif chance < 0.25:
-            actions = [each for each in window.findChildren(QAction) if each.text() and not each.menu()]
+            actions = [*actions_in(window.menuBar())]
             self.random.choice([each for each in actions if each.iconText() not in ("Quit", "New")]).trigger()
         else:
             self.use(window.pages.currentWidget().findChild(Tab))

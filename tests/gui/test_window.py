@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QSettings, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPointF, QSettings, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QListWidget, QMessageBox, QPlainTextEdit, QTextBrowser
 
@@ -61,7 +61,7 @@ def test_a_dropped_file_is_opened_and_never_moved(driver):
     data.setUrls([QUrl.fromLocalFile(EXAMPLES["bond"].path)])
     for kind in (QDragEnterEvent, QDropEvent):
         event = kind(
-            QPoint(9, 9), actions, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
+            QPointF(9, 9), actions, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
         )
         QApplication.sendEvent(driver.window, event)
         assert event.isAccepted() and event.dropAction() == Qt.DropAction.CopyAction
@@ -96,7 +96,7 @@ def test_cancelling_leaves_the_previous_model(trained):
 def test_a_diverging_network_is_explained_and_leaves_the_previous_model(trained):
     model = trained.workspace.project.model
     configure(trained, method="network", optimiser="momentum", learning_rate=1e5, activation="relu")
-    with pytest.raises(RuntimeError, match="(?i)learning rate"):
+    with pytest.raises(RuntimeError, match=r"(?i)learning rate"):
         trained.train()
     assert trained.workspace.project.model is model
 

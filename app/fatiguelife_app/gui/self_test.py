@@ -76,6 +76,7 @@ def _steps(driver: Driver, folder: Path) -> Iterator[str]:
 
     tab = window.show_tab("Analysis")
     tab.study.choose(STUDY)
+    tab.panel.form.restore({"ours": "current"})
     tab.panel.run_button.click()
     driver.settle()
     _require(tab.panel.result and tab.panel.result.complete, tab.panel.problem.text())

@@ -61,8 +61,9 @@ class MainWindow(QMainWindow):
         self.pages.setDocumentMode(True)
         self.pages.tabBar().setExpanding(False)
         self._tabs: dict[str, Tab] = {}
-        for name in TABS:
-            self.pages.addTab(QWidget(self.pages), name)
+        self._pages = {name: QWidget(self.pages) for name in TABS}
+        for name, page in self._pages.items():
+            self.pages.addTab(page, name)
         self.pages.currentChanged.connect(lambda index: self.show_tab(TABS[index]))
         self.setCentralWidget(self.pages)
         self.setStatusBar(StatusBar(workspace, self))
@@ -81,7 +82,7 @@ class MainWindow(QMainWindow):
 
     def show_tab(self, name: str) -> Tab:
         """Bring a tab to the front. It is built when first shown, so that the window opens quickly."""
-        page = self.pages.widget(TABS.index(name))
+        page = self._pages[name]
         if name not in self._tabs:
             kind = getattr(import_module(f"fatiguelife_app.gui.tabs.{name.lower()}"), f"{name}Tab")
             tab = self._tabs[name] = kind(self.workspace, page)
@@ -90,7 +91,7 @@ class MainWindow(QMainWindow):
             layout.setContentsMargins(0, 0, 0, 0)
             layout.addWidget(tab)
             tab.show()
-        self.pages.setCurrentIndex(TABS.index(name))
+        self.pages.setCurrentWidget(page)
         return self._tabs[name]
 
     def open_example(self, name: str) -> None:

@@ -18,6 +18,7 @@ class ScoresView(QWidget):
         self.setAutoFillBackground(True)
         self._model: LifeModel | None = None
         self.finding = FindingView(self)
+        self.finding.reserve(charts=2)
         self.values = [heading(parent=self, scale=1.6) for _ in range(HEADLINES)]
         self._names = [label(parent=self, dim=True) for _ in range(HEADLINES)]
         grid = QGridLayout()

@@ -65,7 +65,7 @@ def marker(points: Points, colours: Colours) -> dict:
         brush = pg.mkBrush(colours.of(points.colour, 0.3))
         return {"symbol": "o", "size": 4, "pen": pg.mkPen(None), "brush": brush}
     size = 8 if len(points.x) <= 300 else 5
-    rim = pg.mkPen(colours.background, width=0.7)
+    rim = pg.mkPen(colours.background, width=0.7) if len(points.x) <= 1000 else pg.mkPen(None)
     return {"symbol": "o", "size": size, "pen": rim, "brush": pg.mkBrush(colour)}
 
 

@@ -53,6 +53,10 @@ class FindingView(QScrollArea):
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
 
+    def reserve(self, charts: int) -> None:
+        """Build so many charts now, so that showing the first finding takes less long."""
+        _enough(self.charts, charts, self._new_chart)
+
     def show_finding(self, finding: Finding | None) -> None:
         if finding is self.finding:
             return
