@@ -32,3 +32,14 @@ def fatigue_tests(count=40, seed=0, scatter=0.3, stop=np.inf):
     return dataset(
         stress, np.minimum(life, stop), ["Smax"], runout=life > stop, is_life=True, loading=Loading(0, True)
     )
+
+
+def table_of_three_ratios(second="R", strength=1.0, kilocycles=False):
+    """A table's columns: S = 0.986 − 0.069 (1 − R) log N, with the load given by R or by Smin."""
+    stress, ratio = np.resize([0.65, 0.7, 0.8, 0.9], 60), np.repeat([0.1, 0.3, 0.5], 20)
+    life = 10 ** ((0.986 - stress) / (0.069 * (1 - ratio)) + np.random.default_rng(0).normal(0, 0.2, 60))
+    return {
+        "Smax": stress * strength,
+        second: ratio if second == "R" else ratio * stress * strength,
+        **({"kilocycles": life / 1000} if kilocycles else {"cycles": life}),
+    }

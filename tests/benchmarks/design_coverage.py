@@ -24,7 +24,7 @@ def coverage(count, scatter, stop, trials, stresses=STRESSES):
     return 100 * (np.array(limits) < truth).mean(0)
 
 
-def measure(trials=1000, counts=(20, 40)):
+def measure(trials=1000, counts=(10, 20, 40)):
     return [
         (
             f"95/95 coverage at lowest, middle, highest stress: {count} simulated tests, {spread}, {ending}",

@@ -11,7 +11,7 @@ from fatiguelife.errors import FatigueLifeError
 from fatiguelife.sn.distributions import distributions, fit_levels, plotting_positions
 from fatiguelife.sn.fit_report import fit_finding
 from fatiguelife.sn.series import fit_sn
-from simulated import dataset, fatigue_tests
+from simulated import dataset, fatigue_tests, table_of_three_ratios
 
 LN10 = np.log(10)
 
@@ -28,11 +28,9 @@ def graded(shifts=(0.0, 1.0), count=20):
 
 
 def three_ratios(given="R"):
-    stress, ratio = np.resize([0.65, 0.7, 0.8, 0.9], 60), np.repeat([0.1, 0.3, 0.5], 20)
-    y = (0.986 - stress) / (0.069 * (1 - ratio)) + np.random.default_rng(0).normal(0, 0.2, 60)
-    if given == "R":
-        return lives(np.c_[stress, ratio], y, ("Smax", "R"), Loading(0, True, ratio=1))
-    return lives(np.c_[stress, ratio * stress], y, ("Smax", "Smin"), Loading(0, True, minimum=1))
+    stress, second, cycles = table_of_three_ratios(given).values()
+    loading = Loading(0, True, ratio=1) if given == "R" else Loading(0, True, minimum=1)
+    return lives(np.c_[stress, second], np.log10(cycles), ("Smax", given), loading)
 
 
 def test_the_worked_example_of_astm_e739():
@@ -189,3 +187,19 @@ def test_lives_exactly_on_a_line_still_get_numbers(stop):
     fits = fit_sn(fatigue_tests(scatter=0.0, stop=stop))
     assert fits.slope == pytest.approx(-14, abs=1e-4)
     assert fits.design_log_life(np.array([[0.75]])) == pytest.approx(4.5, abs=1e-3)
+
+
+def test_an_r_between_series_answers_to_the_harsher_where_no_common_line_fits():
+    tests = three_ratios()
+    fits = fit_sn(replace(tests, y=tests.y - 2 * (tests.x[:, 1] == 0.3)))
+    at, just_above = fits.design_log_life(np.array([[0.75, 0.3], [0.75, 0.32]]))
+    assert just_above <= at
+
+
+def test_a_weaker_concrete_than_a_series_had_answers_to_the_common_line_too():
+    tests = three_ratios()
+    strength = np.where(tests.x[:, 1] == 0.1, 6.0, np.resize([4.0, 4.0, 6.0], 60))
+    x, y = np.c_[tests.x, strength], tests.y + strength - 6
+    fits = fit_sn(lives(x, y, ("Smax", "R", "f"), tests.loading))
+    weak, tested = fits.design_log_life(np.array([[0.75, 0.1, 4], [0.75, 0.1, 6]]))
+    assert tested - weak > 1.5

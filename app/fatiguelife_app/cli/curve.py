@@ -7,8 +7,9 @@ from pathlib import Path
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.results import Finding
 from fatiguelife.sn.family import typed_values
+from fatiguelife.sn.findings import allowable_finding, curves_finding
 from fatiguelife.sn.options import CurveOptions, FitOptions, PublishedOptions, Requirement
-from fatiguelife.sn.plan import CurvePlan, allowable_finding, curves_finding
+from fatiguelife.sn.plan import CurvePlan
 from fatiguelife.sn.published.comparison import published_alone
 from fatiguelife.storage.project import Project, open_project
 from fatiguelife.storage.spreadsheet import csv_text
@@ -46,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     project = open_project(arguments.project) if arguments.project else None
     finding = _finding(arguments, project)
-    print_notes(finding.sentences)
+    print_notes([*finding.sentences, *(project.warnings() if project else ())])
     if arguments.output:
         write_findings([finding], arguments.output, *(project.sources if project else ()))
     else:

@@ -4,8 +4,9 @@ import argparse
 from dataclasses import fields
 from pathlib import Path
 
+from fatiguelife.sn.findings import damage_of
 from fatiguelife.sn.options import DamageOptions, FitOptions
-from fatiguelife.sn.plan import CurvePlan, damage_of
+from fatiguelife.sn.plan import CurvePlan
 from fatiguelife.sn.spectrum import block_columns
 from fatiguelife.storage.project import open_project
 from fatiguelife.tables.opening import open_table
@@ -49,6 +50,7 @@ def run(arguments: argparse.Namespace) -> None:
     )
     with progress_bar("Summing damage") as progress:
         result = damage_of(model, spectrum, plan, progress)
+    print_notes(project.warnings())
     if arguments.output:
         write_findings([result.finding()], arguments.output, arguments.spectrum, *project.sources)
     if arguments.json:

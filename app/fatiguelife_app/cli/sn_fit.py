@@ -4,9 +4,10 @@ import argparse
 from pathlib import Path
 
 from fatiguelife.sn.distributions import distributions
+from fatiguelife.sn.findings import comparison_finding
 from fatiguelife.sn.fit_report import fit_finding, fit_summary
 from fatiguelife.sn.options import FitOptions, PublishedOptions
-from fatiguelife.sn.plan import CurvePlan, comparison_finding
+from fatiguelife.sn.plan import CurvePlan
 from fatiguelife.sn.series import fit_sn
 from fatiguelife_app.cli.console import print_json, print_notes, progress_bar
 from fatiguelife_app.cli.options import add_settings

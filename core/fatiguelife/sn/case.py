@@ -15,6 +15,7 @@ from fatiguelife.tables.cases import read_cases
 from fatiguelife.tables.column import Column
 from fatiguelife.tables.loading import load_kind
 from fatiguelife.tables.opening import open_table
+from fatiguelife.tables.spelling import matching
 
 Value = float | str
 STRESS, SECOND_LOAD = -1, -2
@@ -73,7 +74,7 @@ def lacking(dataset: Dataset, offered: list[Column], present: list[Column]) -> l
 def meaning(dataset: Dataset, column: Column) -> int | None:
     """The place of the input or group that a column names, or STRESS, or SECOND_LOAD for R and Smin."""
     loading, names = dataset.loading, [each.name for each in (*dataset.inputs, dataset.group) if each]
-    found = words.matching(column.name, names)
+    found = matching(column.name, names)
     if loading is None:
         return found[0] if found else None
     if found:
@@ -104,6 +105,9 @@ def case_fields(dataset: Dataset, hold: str) -> tuple[Field, ...]:
 
 def shown_case(dataset: Dataset, given: Mapping[str, Value], hold: str) -> dict[str, Value]:
     """A value for each of `case_fields`. What the user gave stays as it is, even where it cannot be read."""
+    names = [each.name for each in (*_as_held(dataset, dataset.x[:1], hold)[0], dataset.group) if each]
+    if set(names) <= set(given):
+        return {name: given[name] for name in names}
     try:
         x = case_of(dataset, given).x
     except FatigueLifeError:

@@ -66,8 +66,12 @@ class ClassicalFit:
         return self.terms.conditions.dataset.runout[self.chosen]
 
     @property
+    def failures(self) -> int:
+        return int((~self.runout).sum())
+
+    @property
     def freedom(self) -> int:
-        return int((~self.runout).sum()) - len(self.terms)
+        return self.failures - len(self.terms)
 
     @property
     def equation(self) -> str:

@@ -10,7 +10,7 @@ from fatiguelife.dataset import Cases, Dataset
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.model.life_model import LifeModel
 from fatiguelife.results import Finding
-from fatiguelife.sn.conditions import Conditions, loaded, loading_of, value_label
+from fatiguelife.sn.conditions import Conditions, loaded, loading_of, ratios, value_label
 from fatiguelife.sn.drawing import LIFE_AXIS, points_of, stress_axis
 from fatiguelife.sn.family import belonging, family_values, legend, sweep, sweep_layers, sweep_table
 from fatiguelife.sn.options import CurveOptions, PublishedOptions
@@ -38,6 +38,8 @@ def sn_curves(
         )
         if not reached.any():
             raise FatigueLifeError(f"There is no curve for {label}: Smin must be below the maximum stress.")
+        if conditions.load is not None and options.hold == "R" and ratios(loading, x[None])[0] == 1:
+            raise FatigueLifeError("There is no curve for R = 1: the load then never changes.")
         sweeps.append(
             sweep(
                 model, label, loaded(loading, x, stress[reached], options.hold), case, options.probabilities

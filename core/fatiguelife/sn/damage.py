@@ -16,7 +16,7 @@ from fatiguelife.sn.options import DamageOptions
 from fatiguelife.sn.series import SnFit
 from fatiguelife.sn.spectrum import Spectrum
 
-BLOCKS_AT_ONCE = 5_000
+BLOCKS_AT_ONCE = 8_000
 LOG_LIVES = (-30, 200)  # keeps every sum finite and above zero
 MOST_NAMED = 5
 BINS = 24
@@ -80,7 +80,11 @@ def miner_sum(
             "design_damage": options.repeats * spectrum.cycles / 10**design,
         }
         design_damage = float(np.sum(columns["design_damage"]))
+        design_share = np.sum(columns["design_damage"], where=beyond) / design_damage
+        sentences[1] += f" On the design curve it is {100 * design_share:.3g} %."
         design_repeats = options.allowable_sum * options.repeats / design_damage
+    if passes and unrepresented.any() and conditions.load is None:
+        verdict += " It passes only if the tests' R allows it: see below."
     columns["outside_range"] = outside
     columns["note"] = np.where(unrepresented, "R not represented", "").tolist()
     return Damage(
@@ -99,9 +103,10 @@ def miner_sum(
 def _medians(model: LifeModel, spectrum: Spectrum, progress: Progress) -> tuple[Floats, list[str]]:
     x, groups, lives, outside = spectrum.cases.x, spectrum.cases.groups, [], []
     for start in range(0, len(x), BLOCKS_AT_ONCE):
-        progress(start / len(x), "Summing damage")
-        part = slice(start, start + BLOCKS_AT_ONCE)
-        lives.append(model.quantiles(x[part], (0.5,), groups[part])[:, 0])
+        part = slice(start, min(start + BLOCKS_AT_ONCE, len(x)))
+        own = progress.part(start / len(x), part.stop / len(x))
+        own(0.0, "Summing damage")
+        lives.append(model.quantiles(x[part], (0.5,), groups[part], own)[:, 0])
         outside += model.outside(x[part])
     return np.clip(np.concatenate(lives), *LOG_LIVES), outside
 

@@ -11,7 +11,9 @@ from fatiguelife.errors import FatigueLifeError
 from fatiguelife.results import Finding, ResultTable
 from fatiguelife.sn.classical import FEWEST_FAILURES, stress_levels
 from fatiguelife.sn.conditions import Conditions
+from fatiguelife.sn.drawing import LIFE_AXIS
 from fatiguelife.sn.likelihood import LEAST_SCATTER, extreme_value, maximise
+from fatiguelife.tables.addresses import listed
 
 MOST_PLOTTED = 12
 
@@ -90,6 +92,10 @@ def distributions(dataset: Dataset) -> Finding:
         "Lognormal (solid) and two-parameter Weibull (dashed) by maximum likelihood, run-outs counted as "
         f"survivors. Levels with fewer than {FEWEST_FAILURES} failures are left out."
     ]
+    conditions = Conditions.of(dataset)
+    varying = conditions.varying(np.ones(len(dataset), bool))
+    if pooled := [conditions.variables[each].name for each in varying if not conditions.is_kind(each)]:
+        sentences.append(f"Within a level, differences in {listed(pooled)} count as scatter.")
     if len(levels) > MOST_PLOTTED:
         sentences.append(f"The plot shows the first {MOST_PLOTTED} of {len(levels)} levels.")
     return Finding("Distributions of life", tuple(sentences), (table,), (_plot(levels[:MOST_PLOTTED]),))
@@ -117,5 +123,5 @@ def _plot(levels: list[Level]) -> Chart:
             Line(weibull, scores, colour=colour, style="dashed"),
             Points(lives[order], positions, level.label, colour, rows=rows[order]),
         ]
-    y = Axis("Failure probability as a normal score (−1.64 is 5 %)")
-    return Chart("Probability plot", Axis("Life N (cycles)", log=True), y, tuple(layers))
+    y = Axis("Normal score (−1.64 is 5 % failed)")
+    return Chart("Probability plot", LIFE_AXIS, y, tuple(layers))

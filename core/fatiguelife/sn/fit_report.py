@@ -19,13 +19,15 @@ MOST_DESCRIBED, MOST_DRAWN = 4, 8
 def fit_finding(fits: SnFit) -> Finding:
     options, shown = fits.options, _shown(fits)
     if len(shown) <= MOST_DESCRIBED:
-        sentences = [_about(series, len(fits.series) > 1) for series in shown]
+        sentences = [_about(fits, series) for series in shown]
     else:
-        sentences = [f"There are {len(shown)} lines: the table gives each equation and its lack of fit."]
+        sentences = [
+            f"There are {len(shown)} lines. The tables give each equation, its lack of fit and its band."
+        ]
     sentences += [
         f"{fits.design_label} (dotted) is a lower tolerance limit: with {percent(options.confidence)} "
         f"confidence, {percent(options.survival)} of specimens outlive it. It counts real specimens only, "
-        "and is not the model's 5 % curve. The shading is the 95 % confidence band of the line.",
+        "and is not the model's 5 % curve.",
         *_unlike(fits),
     ]
     if len(shown) > MOST_DRAWN:
@@ -84,6 +86,7 @@ def curve_table(fits: SnFit) -> ResultTable:
     lives = {"median": median, "band_low": median - band, "band_high": median + band, "design": design}
     columns = {
         "series": [series.label for series in fits.series for _ in range(POINTS)],
+        "drawn_for": np.repeat([_drawn_for(fits, series) for series in fits.series], POINTS).tolist(),
         "stress": stress,
         **{name: 10**life for name, life in lives.items()},
     }
@@ -94,14 +97,24 @@ def _curves(fits: SnFit, series: Series) -> Floats:
     """Stress, log N, the band's half width and the design log N, for the series' typical test."""
     fit = series.fit
     stress = np.linspace(*fit.tested_stresses, POINTS)
-    cases = fit.at_stress(np.tile(_typical(series), (POINTS, 1)), stress)
+    cases = fit.at_stress(np.tile(_typical(fits, series), (POINTS, 1)), stress)
     design = design_log_life(series.limit, cases, fits.options.confidence)
     return np.array([stress, fit.log_life(cases), fit.band(cases), design])
 
 
-def _typical(series: Series) -> Floats:
-    conditions = series.fit.terms.conditions
-    return conditions.described(conditions.dataset.take(series.fit.chosen).typical_case()[None])[0]
+def _typical(fits: SnFit, series: Series) -> Floats:
+    """The common line is drawn for a test that has no line of its own, if there is one."""
+    chosen = series.fit.chosen
+    unserved = chosen & ~np.any([each.fit.chosen for each in fits.apart], 0)
+    tests = fits.conditions.dataset.take(unserved if unserved.any() else chosen)
+    return fits.conditions.described(tests.typical_case()[None])[0]
+
+
+def _drawn_for(fits: SnFit, series: Series) -> str:
+    positions = [each.position for each in series.fit.terms.covariates]
+    if series.fit.terms.has_ratio and fits.conditions.load is not None:
+        positions.insert(0, fits.conditions.load)
+    return fits.conditions.label(_typical(fits, series), tuple(dict.fromkeys(positions)))
 
 
 def _shown(fits: SnFit) -> list[Series]:
@@ -110,17 +123,17 @@ def _shown(fits: SnFit) -> list[Series]:
     return list(fits.apart if covered == len(fits.overall.y) else fits.series)
 
 
-def _about(series: Series, named: bool) -> str:
+def _about(fits: SnFit, series: Series) -> str:
     from scipy.special import stdtrit
 
     fit, (low, high) = series.fit, series.limit.end_scatters
-    runouts = int(fit.runout.sum())
+    runouts, named = int(fit.runout.sum()), len(fits.series) > 1
     counted = f"{len(fit.y)} tests" + (
         f", {runouts} of them run-outs, by censored likelihood" * bool(runouts)
     )
     parts = [f"{f'{series.label}: ' * named}{fit.equation}, σ = {fit.sigma:.3g} ({counted})."]
-    if drawn_at := tuple(dict.fromkeys(each.position for each in fit.terms.covariates)):
-        parts.append(f"Drawn for {fit.terms.conditions.label(_typical(series), drawn_at)}.")
+    if drawn_at := _drawn_for(fits, series):
+        parts.append(f"Drawn for {drawn_at}.")
     if series.pooled:
         parts.append(f"Differences in {', '.join(series.pooled)} count as scatter.")
     if low != high:
@@ -130,7 +143,10 @@ def _about(series: Series, named: bool) -> str:
             f"The tests depart from this line (lack of fit {lack.test} = {lack.statistic:.3g}, "
             f"p = {lack.p_value:.1g}): try another form."
         )
-    if not drawn_at and abs(fit.slope) < stdtrit(fit.freedom, 1 - SIGNIFICANT) * fit.standard_errors[1]:
+    if (
+        not fit.terms.covariates
+        and abs(fit.slope) < stdtrit(fit.freedom, 1 - SIGNIFICANT) * fit.standard_errors[1]
+    ):
         parts.append("The slope cannot be told from zero.")
     return " ".join(parts)
 
@@ -162,10 +178,21 @@ def _chart(fits: SnFit, shown: list[Series]) -> Chart:
     layers: list[Layer] = []
     for colour, series in enumerate(shown[:MOST_DRAWN]):
         stress, median, band, design = _curves(fits, series)
-        layers.insert(0, Band(median - band, stress, median + band, stress, "95 % band" * alone, colour))
+        if len(shown) <= MOST_DESCRIBED:
+            layers.insert(
+                0,
+                Band(
+                    median - band,
+                    stress,
+                    median + band,
+                    stress,
+                    "95 % confidence band" * (colour == 0),
+                    colour,
+                ),
+            )
         layers += [
             Line(median, stress, "Fitted line" if alone else series.label, colour),
-            Line(design, stress, fits.design_label * alone, colour + alone, "dotted"),
+            Line(design, stress, fits.design_label * (colour == 0), colour + alone, "dotted"),
             *points_of(dataset, series.fit.chosen & undrawn, colour),
         ]
         undrawn &= ~series.fit.chosen

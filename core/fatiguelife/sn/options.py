@@ -41,7 +41,7 @@ class PublishedOptions(Settings):
         LOADING_TYPES[0], "Loading type", "How your specimens were loaded.", choices=LOADING_TYPES
     )
     assumed_ratio: float = setting(
-        0.1, "Assumed R", "The R for published curves, where your table gives none.", low=-1, high=0.99
+        0.1, "R, if not given", "The R for published curves, where your table gives none.", low=-1, high=0.99
     )
     overlaid: tuple[str, ...] = ()  # the names of the curves to draw
 

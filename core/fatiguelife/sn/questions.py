@@ -9,7 +9,8 @@ from fatiguelife.results import Finding
 from fatiguelife.sn.allowable import AllowableLoad, load_on_model
 from fatiguelife.sn.case import Value, case_of
 from fatiguelife.sn.damage import Damage
-from fatiguelife.sn.plan import CurvePlan, comparison_finding, curves_finding, damage_of
+from fatiguelife.sn.findings import comparison_finding, curves_finding, damage_of
+from fatiguelife.sn.plan import CurvePlan
 
 Case = Mapping[str, Value] | None
 

@@ -9,6 +9,7 @@ from fatiguelife.errors import FatigueLifeError
 from fatiguelife.model.life_model import LifeModel
 from fatiguelife.results import Finding
 from fatiguelife.sn.conditions import value_label
+from fatiguelife.sn.drawing import LIFE_AXIS
 from fatiguelife.sn.family import belonging, family_values, legend, sweep, sweep_layers, sweep_table
 from fatiguelife.sn.options import CurveOptions
 
@@ -50,7 +51,7 @@ def response_curves(model: LifeModel, case: Cases, options: CurveOptions) -> Fin
         layers += sweep_layers(
             each, position, options.probabilities, colour, alone=len(sweeps) == 1, upright=True
         )
-    y = Axis("Life N (cycles)", log=True) if dataset.is_life else Axis(dataset.target.label)
+    y = LIFE_AXIS if dataset.is_life else Axis(dataset.target.label)
     title = f"{dataset.target.name} against {variable.name}"
     chart = Chart(title, Axis(variable.label, categories=variable.categories), y, tuple(layers))
     sentence = f"The other inputs are held at the case; the tests shown differ in them. {legend(options)}"

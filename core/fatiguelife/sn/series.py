@@ -30,6 +30,16 @@ class Series:
     keys: tuple[int, ...] = ()  # the conditions that its tests share
     pooled: tuple[str, ...] = ()  # conditions whose effect it counts as scatter
 
+    def experience(self, cases: Floats) -> tuple[Mask, Mask]:
+        """Whether its specimens failed in each case's categories, and spanned its other conditions."""
+        conditions = self.fit.terms.conditions
+        tests, others = (
+            conditions.keys(self.fit.tests),
+            np.arange(conditions.group) != conditions.loading.stress,
+        )
+        spanned = (tests.min(0) <= (keys := conditions.keys(cases))) & (keys <= tests.max(0))
+        return _of_failed_kinds(conditions, self.fit.chosen, cases), spanned[:, :-1][:, others].all(1)
+
 
 @dataclass(frozen=True, eq=False)
 class SnFit:
@@ -72,7 +82,10 @@ class SnFit:
         return f"Design curve {100 * self.options.survival:g}/{100 * self.options.confidence:g}"
 
     def governing(self, cases: Floats) -> list[tuple[Series, Mask]]:
-        """Each series with the cases that it answers for. A case of no stated group may be of any."""
+        """Each series with the cases that it answers for.
+
+        A case of no stated group may be of any. One unlike its series' tests answers to the common line too.
+        """
         conditions, found, settled = self.conditions, [], np.zeros(len(cases), bool)
         keys = conditions.keys(cases)
         nearest = self._at_tested_load(keys)
@@ -80,10 +93,11 @@ class SnFit:
             shared = list(series.keys)
             own = conditions.keys(series.fit.tests[:1])[:, shared]
             open_group = np.isnan(cases[:, shared]) & (np.array(shared) == conditions.group)
-            found.append((series, ((nearest[:, shared] == own) | open_group).all(1)))
-            settled |= (keys[:, shared] == own).all(1)
+            known, within = series.experience(cases)
+            found.append((series, known & ((nearest[:, shared] == own) | open_group).all(1)))
+            settled |= known & within & (keys[:, shared] == own).all(1)
         if self.together is not None:
-            found.append((self.together, ~settled & _of_failed_kinds(conditions, cases)))
+            found.append((self.together, ~settled & self.together.experience(cases)[0]))
         return [(series, answered) for series, answered in found if answered.any()]
 
     def _at_tested_load(self, keys: Floats) -> Floats:
@@ -138,7 +152,7 @@ def fit_sn(
         refusals.append(f"With fewer than {FEWEST_APART} failures, no line of its own: {listed(small)}.")
     try:
         together = _series(
-            "All tests", terms, _of_failed_kinds(conditions, conditions.tests), options, parts[-1]
+            "All tests", terms, _of_failed_kinds(conditions, everything, conditions.tests), options, parts[-1]
         )
     except FatigueLifeError as error:
         if not apart:
@@ -205,9 +219,9 @@ def _series(label: str, plain: Terms, chosen: Mask, options: FitOptions, progres
     return Series(label, fit, tolerance_limit(fit, options, progress), pooled=names)
 
 
-def _of_failed_kinds(conditions: Conditions, cases: Floats) -> Mask:
-    """Whether some specimen failed in each of a case's categories: run-outs alone fix no line."""
-    failures, known = conditions.tests[~conditions.dataset.runout], np.ones(len(cases), bool)
+def _of_failed_kinds(conditions: Conditions, chosen: Mask, cases: Floats) -> Mask:
+    """Whether a chosen specimen failed in each of a case's categories: run-outs alone fix no line."""
+    failures, known = conditions.tests[chosen & ~conditions.dataset.runout], np.ones(len(cases), bool)
     for position, variable in enumerate(conditions.dataset.inputs):
         if variable.categories:
             known &= np.isnan(cases[:, position]) | np.isin(cases[:, position], failures[:, position])

@@ -21,6 +21,7 @@ from fatiguelife.tables.lives import life_unit, log_cycles
 from fatiguelife.tables.loading import load_kind
 from fatiguelife.tables.opening import open_table
 from fatiguelife.tables.schema import UNCLEAR
+from fatiguelife.tables.spelling import matching, says, split_unit
 from fatiguelife.tables.table import Table
 
 MOST_CYCLES = 1e30
@@ -69,10 +70,8 @@ def read_spectrum(
 
 def _count_column(table: Table, dataset: Dataset) -> Column:
     others = [column for column in table.columns.values() if meaning(dataset, column) is None]
-    found = [others[at] for at in words.matching("cycles", [column.name for column in others])]
-    found = found or [
-        each for each in others if words.says(words.LIFE, each.name) or words.says(_COUNT, each.name)
-    ]
+    found = [others[at] for at in matching("cycles", [column.name for column in others])]
+    found = found or [each for each in others if says(words.LIFE, each.name) or says(_COUNT, each.name)]
     if len(found) != 1:
         raise FatigueLifeError(
             f"A spectrum needs one column 'cycles', and this table has: {listed(table.names, 40)}. "
@@ -114,7 +113,7 @@ def _counted(history: Table, dataset: Dataset, closed: bool) -> tuple[Table, str
     import rainflow
 
     stress = dataset.inputs[loading_of(dataset).stress]
-    if words.says(words.AMPLITUDE, stress.name):
+    if says(words.AMPLITUDE, stress.name):
         raise FatigueLifeError(
             f"A history is counted into Smax and Smin, but the tests give '{stress.name}'. Give blocks."
         )
@@ -132,7 +131,7 @@ def _counted(history: Table, dataset: Dataset, closed: bool) -> tuple[Table, str
     peaks = np.column_stack([np.where(turned, -low, high), np.where(turned, -high, low)])
     blocks, index = np.unique(-peaks, axis=0, return_inverse=True)
     name = column.name if meaning(dataset, column) == STRESS else stress.name
-    if column.unit and not words.split_unit(name)[1]:
+    if column.unit and not split_unit(name)[1]:
         name += f" ({column.unit})"
     table = {
         name: -blocks[:, 0],
@@ -158,7 +157,7 @@ def _record(history: Table, dataset: Dataset) -> Column:
         raise FatigueLifeError(
             f"A stress history needs one column of stresses, and this table has: {listed(history.names, 40)}."
         )
-    if any(words.matching("cycles", [each.name]) for each in numeric):
+    if any(matching("cycles", [each.name]) for each in numeric):
         raise FatigueLifeError(
             "This table has a column 'cycles', so it holds blocks and not a stress history."
         )

@@ -15,8 +15,6 @@ from fatiguelife.sn.classical import ClassicalFit, orthogonal, standard_error
 from fatiguelife.sn.likelihood import LEAST_SCATTER, Estimate, maximise
 from fatiguelife.sn.options import FitOptions
 
-TREND_PENALTY = 0.25  # a weak prior on the change of ln σ across the range keeps small samples finite
-SELECTION_ALLOWANCE = 0.8  # the tail is cut to this share, since the data chose the model of scatter
 FEWEST_FOR_TREND = 12  # failures
 SAMPLES = (400, 2000)  # the bootstrap's fewest and most
 VALUES_AT_ONCE = 40_000
@@ -53,7 +51,7 @@ def tolerance_limit(fit: ClassicalFit, options: FitOptions, progress: Progress) 
     z, count = ndtri(options.survival), len(fit.terms)
     basis, to_user = orthogonal(fit.terms.matrix(fit.tests))
     spread = np.vander(_places(fit, fit.stress), 2, increasing=True)
-    estimate = maximise(basis, fit.y, fit.runout, spread, penalty=TREND_PENALTY)
+    estimate = maximise(basis, fit.y, fit.runout, spread, penalty=_trend_penalty(fit))
     confidence = options.confidence
     if not _scatter_changes(fit, estimate, options.scatter):
         if not fit.runout.any():
@@ -70,7 +68,7 @@ def tolerance_limit(fit: ClassicalFit, options: FitOptions, progress: Progress) 
         spread = spread[:, :1]
         estimate = maximise(basis, fit.y, fit.runout)
     elif options.scatter == "auto":
-        confidence = 1 - (1 - confidence) * SELECTION_ALLOWANCE
+        confidence = 1 - (1 - confidence) * _tail_share(fit)
 
     location, log_scatter = estimate.location[0], estimate.log_scatter[0]
     covariance = to_user @ np.linalg.inv(estimate.information[0])[:count, :count] @ to_user.T
@@ -97,6 +95,17 @@ def tolerance_limit(fit: ClassicalFit, options: FitOptions, progress: Progress) 
     return ToleranceLimit(fit, to_user @ location, covariance, log_scatter, tabulated)
 
 
+def _trend_penalty(fit: ClassicalFit) -> float:
+    """The precision of a prior on the rise of ln σ. Without it, few tests can put σ near 0 at one end."""
+    return 0.25 + 9 / fit.failures
+
+
+def _tail_share(fit: ClassicalFit) -> float:
+    """The share of 1 − confidence left to the bootstrap. The rest pays for that prior, and for letting the
+    data choose the model of scatter. Set by simulation."""
+    return max(0.8 - 2 / fit.failures, 0.4)
+
+
 def _scatter_changes(fit: ClassicalFit, estimate: Estimate, choice: str) -> bool:
     """Any growth towards low stress counts: a test of significance would miss half the real cases."""
     if choice != "auto":
@@ -104,7 +113,7 @@ def _scatter_changes(fit: ClassicalFit, estimate: Estimate, choice: str) -> bool
     if fit.freedom < 2 or fit.sigma <= 10 * LEAST_SCATTER:
         return False
     rise = estimate.log_scatter[0, 1] / np.sqrt(np.linalg.inv(estimate.information[0])[-1, -1])
-    return bool(rise < 0 or rise > (0.7 if (~fit.runout).sum() >= FEWEST_FOR_TREND else 1.645))
+    return bool(rise < 0 or rise > (0.7 if fit.failures >= FEWEST_FOR_TREND else 1.645))
 
 
 def _bootstrap(
@@ -125,7 +134,7 @@ def _bootstrap(
         stopped = lives > stop
         fittable = (~stopped).sum(1) > basis.shape[1]
         lives = np.minimum(lives, stop)[fittable]
-        refits.append(maximise(basis, lives, stopped[fittable], spread, penalty=TREND_PENALTY))
+        refits.append(maximise(basis, lives, stopped[fittable], spread, penalty=_trend_penalty(fit)))
     return np.vstack([each.location for each in refits]), np.vstack([each.log_scatter for each in refits])
 
 

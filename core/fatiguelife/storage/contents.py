@@ -12,8 +12,8 @@ from fatiguelife.errors import FatigueLifeError
 from fatiguelife.model.life_model import LifeModel
 from fatiguelife.progress import Progress
 from fatiguelife.results import Finding, ResultTable
-from fatiguelife.sn import plan
 from fatiguelife.sn.case import case_of
+from fatiguelife.sn.findings import plan_findings
 from fatiguelife.storage.formula.equation import equation
 from fatiguelife.storage.project import OUT_OF_DATE, Project, Run
 from fatiguelife.storage.runs import runs_table, settings_of
@@ -62,7 +62,7 @@ def findings(project: Project, progress: Progress) -> list[Finding]:
         *([written] if written else []),
         validity_finding(model),
         _predictions(project, progress.part(0, 0.3)),
-        *plan.findings(model, project.plan, project.spectrum, progress.part(0.3, 1)),
+        *plan_findings(model, project.plan, project.spectrum, progress.part(0.3, 1)),
         *(study.against(model.dataset, model) for study in project.studies),
         *([Finding("Runs", tables=(runs_table(project),))] if len(project.runs) > 1 else []),
         _repeating(project.present_run()),

@@ -111,15 +111,18 @@ def _cautions(curves: Sequence[PublishedCurve], options: PublishedOptions | None
     """Each code's own stress level, and any mismatch with the project's loading type."""
     remarks: dict[str, list[str]] = {}
     for curve in curves:
-        if options and options.loading_type != curve.loading_type:
-            unstated = options.loading_type == LOADING_TYPES[0]
-            yours = (
-                "your loading type is not stated" if unstated else f"your tests are in {options.loading_type}"
-            )
-            remarks.setdefault(f"for {curve.loading_type}, but {yours}.", []).append(curve.label)
+        if options and options.loading_type not in (curve.loading_type, LOADING_TYPES[0]):
+            mismatch = f"for {curve.loading_type}, but your loading type is {options.loading_type}."
+            remarks.setdefault(mismatch, []).append(curve.label)
         if curve.note:
             remarks.setdefault(curve.note, []).append(curve.label)
-    return [f"{'; '.join(labels)}: {remark}" for remark, labels in remarks.items()]
+    sentences = [f"{'; '.join(labels)}: {remark}" for remark, labels in remarks.items()]
+    if options and options.loading_type == LOADING_TYPES[0]:
+        types = " or ".join(dict.fromkeys(curve.loading_type for curve in curves))
+        sentences.append(
+            f"Published curves here are for {types}. State your loading type to have it checked."
+        )
+    return sentences
 
 
 def _drawn(curves: Sequence[PublishedCurve], loads: list[Floats], first_colour: int) -> Overlay:
@@ -133,10 +136,12 @@ def _drawn(curves: Sequence[PublishedCurve], loads: list[Floats], first_colour: 
                 rows += [(curve.label, *each) for each in np.column_stack([stress, ratio, 10**life])[given]]
                 label = ""
         if label:
-            absent.append(f"{curve.label} gives no life here: its range is {curve.range}.")
+            absent.append(f"{curve.label} ({curve.range})")
     columns = dict(zip(("curve", "Smax", "R", "cycles"), zip(*rows, strict=True), strict=False))
     tables = (ResultTable("Published lives", columns, lives=("cycles",)),) if rows else ()
-    return Overlay(tuple(layers), tuple(absent), tables)
+    return Overlay(
+        tuple(layers), (f"Outside their range, so no life: {'; '.join(absent)}.",) * bool(absent), tables
+    )
 
 
 def _scores(dataset: Dataset, curves: Sequence[PublishedCurve], options: PublishedOptions) -> ResultTable:

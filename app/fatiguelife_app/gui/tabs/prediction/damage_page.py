@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from fatiguelife.errors import FatigueLifeError
-from fatiguelife.sn.plan import damage_of
+from fatiguelife.sn.findings import damage_of
 from fatiguelife.sn.spectrum import block_columns
 from fatiguelife.tables.opening import pasted_table
 from fatiguelife.tables.table import Table

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from fatiguelife.dataset import Dataset
 from fatiguelife.sn.case import family_names
 from fatiguelife.sn.distributions import distributions
-from fatiguelife.sn.plan import classical_finding, comparison_finding
+from fatiguelife.sn.findings import classical_finding, comparison_finding
 from fatiguelife.sn.published.registry import PUBLISHED
 from fatiguelife_app.gui.tabs.prediction.page import FindingPage
 from fatiguelife_app.gui.widgets.settings_form import Choice
@@ -55,12 +55,12 @@ class DistributionsPage(FindingPage):
 
 
 class PublishedPage(FindingPage):
-    title, needs_stress = "Published", False
+    title = "Published"
 
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(workspace, parent)
         self.settings = self.settings_form("published")
-        self.form.addRow(label("Ticked curves are also drawn over the model's.", self.controls, dim=True))
+        self.form.addRow(label("Tick to draw over the model's curves.", self.controls, wrap=False, dim=True))
         self.boxes = {name: QCheckBox(curve.label, self.controls) for name, curve in PUBLISHED.items()}
         for name, box in self.boxes.items():
             box.setToolTip(tooltip(f"For {PUBLISHED[name].loading_type}: {PUBLISHED[name].range}"))

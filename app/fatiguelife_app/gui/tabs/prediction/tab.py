@@ -1,9 +1,9 @@
-"""The case on the left, its life at the top, and a page for each further question."""
+"""The case on the left, its life and curves on the first page, and a page for each further question."""
 
 from dataclasses import replace
 from typing import cast
 
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QTabWidget, QVBoxLayout, QWidget
 
 from fatiguelife.dataset import Dataset
 from fatiguelife.model.life_model import LifeModel
@@ -20,10 +20,9 @@ from fatiguelife_app.gui.tabs.prediction.page import Page
 from fatiguelife_app.gui.widgets.settings_form import Choice
 from fatiguelife_app.gui.widgets.tab import Tab
 from fatiguelife_app.gui.widgets.text import Notice, heading, label
-from fatiguelife_app.gui.workspace import Workspace
+from fatiguelife_app.gui.workspace import OUT_OF_DATE, Workspace
 
 PAGES = (CurvesPage, CasesPage, AllowablePage, ClassicalPage, DistributionsPage, PublishedPage, DamagePage)
-OUT_OF_DATE = "Out of date: the data or the settings have changed since this model was trained. Train again."
 
 
 class Answer(QWidget):
@@ -41,7 +40,7 @@ class Answer(QWidget):
         for widget in (self.median, self.range):
             widget.setWordWrap(False)
             figures.addWidget(widget)
-        layout.setContentsMargins(6, 2, 0, 4)
+        layout.setContentsMargins(12, 8, 6, 0)
         layout.setSpacing(24)
         layout.addLayout(figures)
         layout.addWidget(self.doubt, 1)
@@ -55,11 +54,7 @@ class Answer(QWidget):
         what = "Median life" if model.dataset.is_life else f"Median {target.name}"
         self.range.setText(f"{what}.  5 % to 95 %: {low} to {high}{unit}")
         outside = table["outside_range"][0]
-        doubts = [
-            outside and f"Outside the tested range: {outside}.",
-            "" if model.has_skill else model.verdict,
-        ]
-        self.doubt.say(" ".join(filter(None, doubts)))
+        self.doubt.say(outside and f"Outside the tested range: {outside}.")
 
     def show_problem(self, message: str = "") -> None:
         self.median.setText("No prediction" if message else "Working…")
@@ -85,13 +80,16 @@ class PredictionTab(Tab):
         self._page_section.setRowVisible(0, False)
         self._page_section.addRow(self._page_title)
 
-        self.out_of_date, self.answer, self.pages = Notice(self), Answer(self), QTabWidget(self)
-        for widget in (self.out_of_date, self.answer, self.pages):
+        self.caution, self.answer, self.pages = Notice(self), Answer(self), QTabWidget(self)
+        for widget in (self.caution, self.pages):
             self.results.addWidget(widget, widget is self.pages)
         self._built: dict[int, Page] = {}
-        self._holders = [QStackedWidget(self.pages) for _ in PAGES]
+        self._holders = [QVBoxLayout(QWidget(self.pages)) for _ in PAGES]
         for kind, holder in zip(PAGES, self._holders, strict=True):
-            self.pages.addTab(holder, kind.title)
+            holder.setContentsMargins(0, 0, 0, 0)
+            holder.setSpacing(0)
+            self.pages.addTab(cast(QWidget, holder.parentWidget()), kind.title)
+        self._holders[0].addWidget(self.answer)
         self.pages.currentChanged.connect(self.catch_up)
 
         self._fields: tuple[tuple[Dataset, str] | None, tuple[Field, ...]] = (None, ())
@@ -100,15 +98,15 @@ class PredictionTab(Tab):
         self._follower.failed.connect(self.answer.show_problem)
         self._follower.slow.connect(self.answer.show_problem)
         workspace.opened.connect(self.answer.show_problem)
+        workspace.opened.connect(lambda: self.pages.setCurrentIndex(0))
 
     @property
     def page(self) -> Page:
         """The page in front. Each is built when first shown."""
         index = self.pages.currentIndex()
         if index not in self._built:
-            holder = self._holders[index]
-            page = self._built[index] = PAGES[index](self.workspace, holder)
-            holder.addWidget(page)
+            page = self._built[index] = PAGES[index](self.workspace, self.pages)
+            self._holders[index].addWidget(page, 1)
             self._page_section.addRow(page.controls)
         return self._built[index]
 
@@ -129,9 +127,10 @@ class PredictionTab(Tab):
             each.controls.setVisible(each is page)
         page.redraw()
         self._page_title.setText("" if page.controls.isHidden() else page.title)
-        self.out_of_date.say(OUT_OF_DATE if self.workspace.model_is_stale else "")
+        stale = OUT_OF_DATE if self.workspace.model_is_stale else ""
+        self.caution.say(stale or (model.verdict if model and not model.has_skill else ""))
         self.button.setEnabled(model is not None)
-        self.answer.setVisible(model is not None and page.uses_case)
+        self.answer.setVisible(model is not None)
         self._case_box.setVisible(model is not None and page.uses_case)
         if model is not None:
             plan = plan.suited_to(model.dataset)
