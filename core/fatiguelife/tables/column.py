@@ -14,9 +14,8 @@ from fatiguelife.dataset import Variable
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.tables.addresses import address, counted
 from fatiguelife.tables.numbers import NOT_CALCULATED, Typed, is_error, is_no_value, plain
-from fatiguelife.tables.vocabulary import is_unit, normal, unit_key
-
-_LARGEST = 1e100  # beyond this, squares overflow
+from fatiguelife.tables.spelling import is_unit, normal, unit_key
+from fatiguelife.tables.vocabulary import RUNOUT_WORDS
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +49,11 @@ class Column:
         return self.where_text([bool(doubt) for doubt in self.doubts])
 
     @cached_property
+    def is_ticked(self) -> Mask:
+        """An x stands for no value among numbers, but for yes in a column of flags."""
+        return self.where_text([text in ("x", "X", "×") for text in self.texts])
+
+    @cached_property
     def is_error(self) -> Mask:
         return self.where_text([is_error(text) for text in self.texts])
 
@@ -60,6 +64,14 @@ class Column:
     @cached_property
     def known(self) -> Floats:
         return self.values[~np.isnan(self.values)]
+
+    @property
+    def share_known(self) -> float:
+        return len(self.known) / max(len(self.rows), 1)
+
+    @cached_property
+    def distinct(self) -> int:
+        return len(np.unique(self.known)) if self.is_numeric else len(self.labelled[0])
 
     @cached_property
     def labelled(self) -> tuple[tuple[str, ...], Indices]:
@@ -77,6 +89,8 @@ class Column:
         return tuple(first[key] for key in places), of_cell[cells]
 
     def take(self, rows: Indices | Mask) -> "Column":
+        if rows.dtype == bool and rows.all():
+            return self
         return replace(
             self,
             rows=self.rows[rows],
@@ -113,7 +127,6 @@ class Column:
         return [
             (self.is_doubtful, ""),
             (self.is_bound, "only a life can be marked as a run-out"),
-            (np.abs(self.values) > _LARGEST, "that is too large to work with"),
         ]
 
     def refuse(self, wrong: Mask, reason: str = "") -> None:
@@ -131,7 +144,7 @@ class Column:
 
 
 def label_key(text: str) -> str:
-    return normal(text).replace(" ", "")
+    return normal(text).replace(" ", "").removesuffix(".")
 
 
 class Cells(NamedTuple):
@@ -170,11 +183,13 @@ def read_column(
     is_percent = where(each and each.unit == "%" for each in typed)
     if is_percent.any() and _are_shares(values, is_percent, unit):
         values, usual = np.where(is_percent, values / 100, values), ""
-    is_word = where(
-        not (each or is_no_value(text) or is_error(text)) and text
-        for text, each in zip(texts, typed, strict=True)
+    is_read = ~np.isnan(values) | where(
+        each or is_error(text) for text, each in zip(texts, typed, strict=True)
     )
-    is_numeric = bool(2 * is_word.sum() < (~np.isnan(values) | where(doubts)).sum())
+    has_words = where(
+        doubt and any(map(str.isalpha, text)) for text, doubt in zip(texts, doubts, strict=True)
+    )
+    is_numeric = bool(is_read.sum() > (has_words & ~is_read).sum())
     ambiguous = next((at for at, each in enumerate(typed) if each and each.is_ambiguous), 0)
     note = ""
     if ambiguous and is_borrowed and mark and not (mark == "." and "." in texts[ambiguous]):
@@ -191,6 +206,8 @@ def _doubt(text: str, typed: Typed | None, mark: str, unit: str) -> str:
         return ""
     if text == NOT_CALCULATED:
         return "its formula was never calculated. Open the workbook in a spreadsheet and save it again"
+    if typed is None and re.fullmatch(RUNOUT_WORDS, normal(text)):
+        return "a run-out needs the count at which it was stopped, as in >2000000"
     if typed is None:
         return "that is a spreadsheet error" if is_error(text) else "that is not a number"
     if typed.unit and unit_key(typed.unit) != unit_key(unit):

@@ -5,7 +5,7 @@ import numpy as np
 from fatiguelife.arrays import Floats, Mask
 from fatiguelife.dataset import Dataset, Loading, Variable
 from fatiguelife.errors import FatigueLifeError
-from fatiguelife.tables import lives
+from fatiguelife.tables import lives, runout_flags
 from fatiguelife.tables.addresses import listed
 from fatiguelife.tables.column import Column
 from fatiguelife.tables.loading import read_load
@@ -34,8 +34,11 @@ def wrong_cells(column: Column, role: str, schema: Schema) -> list[tuple[Mask, s
     """The cells that cannot serve in this role, with the reason; "" where each has its own doubt."""
     if role == IGNORED:
         return []
+    errors = column.is_error, "that is a spreadsheet error, or a formula that was never calculated"
+    if role == RUNOUT and schema.is_life:
+        return [errors, (runout_flags.unclear(column), "that is no run-out flag, such as yes or no")]
     if role in (CATEGORY, GROUP, RUNOUT):
-        return [(column.is_error, "that is a spreadsheet error, or a formula that was never calculated")]
+        return [errors]
     if role != TARGET or not schema.is_life:
         return column.wrong_numbers()
     log_life = lives.log_cycles(column.values, schema.life_unit)

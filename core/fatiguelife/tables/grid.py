@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, time
 from functools import cached_property
 from itertools import chain
-from math import isfinite, isnan, nan
+from math import isnan, nan
 from numbers import Number
 from typing import Any, Self
 
@@ -16,7 +16,7 @@ from fatiguelife import limits
 from fatiguelife.arrays import Floats, Indices, Mask
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.tables.addresses import Area
-from fatiguelife.tables.numbers import is_error, is_no_value, parse_number, plain, tidy
+from fatiguelife.tables.numbers import is_error, is_no_value, is_workable, parse_number, plain, tidy
 
 EMPTY, NO_VALUE, NUMBER, TEXT = range(4)
 SPARE_ROWS = 100  # titles, headers and notes do not count against the limit on rows
@@ -85,21 +85,19 @@ def require_size(rows: int, columns: int, cells: int | None = None) -> None:
             raise FatigueLifeError(f"The table has more than the limit of {most:,} {noun}.")
 
 
-class _Codes(dict[Any, int]):
+class _Codes(dict[str, int]):
     """A code for each distinct cell that is not a number."""
 
     def __init__(self) -> None:
         self.texts = {"": 0}
 
-    def __missing__(self, cell: Any) -> int:
-        self[cell] = self.texts.setdefault(_as_text(cell), len(self.texts))
+    def __missing__(self, cell: str) -> int:
+        self[cell] = self.texts.setdefault(tidy(cell), len(self.texts))
         return self[cell]
 
 
 def _as_text(cell: Any) -> str:
     match cell:
-        case str():
-            return tidy(cell)
         case bool() | np.bool_():
             return str(cell).upper()
         case datetime() if cell.time() == time():
@@ -113,7 +111,7 @@ def _as_number(cell: Any, is_typed: bool) -> float:
     if isinstance(cell, str):
         return float(cell) if is_typed and _PLAIN.fullmatch(cell) else nan
     is_number = isinstance(cell, Number) and not isinstance(cell, bool | complex)
-    return float(cell) if is_number and isfinite(cell) else nan
+    return float(cell) if is_number and cell == cell and is_workable(cell) else nan
 
 
 def grid_of(
@@ -128,10 +126,12 @@ def grid_of(
         values = np.array(
             [cell if type(cell) is float else _as_number(cell, is_typed) for cell in cells], float
         )
-        others = np.flatnonzero(~np.isfinite(values))
+        others = np.flatnonzero(~is_workable(values))
         values[others] = nan
         coded = np.zeros(len(cells), np.int32)
-        coded[others] = [known[cells[at]] for at in others.tolist()]
+        coded[others] = [
+            known[cell if type(cell := cells[at]) is str else _as_text(cell)] for at in others.tolist()
+        ]
         numbers.append(values)
         codes.append(coded)
         block.clear()

@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from fatiguelife.tables.addresses import letters
 from fatiguelife.tables.layout import is_unit_row
 from fatiguelife.tables.numbers import is_no_value
-from fatiguelife.tables.vocabulary import LIFE, fits_unit_row, says, split_unit
+from fatiguelife.tables.spelling import fits_unit_row, says, split_unit
+from fatiguelife.tables.vocabulary import LIFE
 
-UNNAMED = "Column "
+_UNNAMED = re.compile(r"Column [A-Z]{1,3}")
+_LIFE_SYMBOL = re.compile(r"^n ?\d*$")
 _PLACEHOLDER = re.compile(r"Unnamed: \d+(_level_\d)?", re.IGNORECASE)  # as pandas writes an empty heading
 _NEEDS_PARENT = re.compile(
     r"(max|min)(imum)?\.?|mean|range|level|ratio|upper|lower|(to|at|of) .*|[#(]?\d+\)?|最[大小]值?|[上下]限",
@@ -18,8 +20,14 @@ _NEEDS_PARENT = re.compile(
 _LONGEST = 200
 
 
+def is_unnamed(name: str) -> bool:
+    return bool(_UNNAMED.fullmatch(name))
+
+
 def column_names(header: list[list[str]], columns: Sequence[int]) -> tuple[tuple[str, ...], tuple[str, ...]]:
     rows = [["" if _PLACEHOLDER.fullmatch(cell) else cell[:_LONGEST] for cell in row] for row in header]
+    if len(rows) > 1 and rows[-1] == [str(at + 1) for at in range(len(columns))]:
+        rows.pop()
     units = [""] * len(columns)
     if len(rows) > 1 and is_unit_row(rows[-1]):
         last = rows.pop()
@@ -41,7 +49,7 @@ def column_names(header: list[list[str]], columns: Sequence[int]) -> tuple[tuple
     ]
     distinct: dict[str, None] = {}
     for name, column in zip(names, columns, strict=True):
-        name = name or f"{UNNAMED}{letters(column)}"
+        name = name or f"Column {letters(column)}"
         while name in distinct:
             name = f"{name} [{letters(column)}]"
         distinct[name] = None
@@ -62,7 +70,7 @@ def _with_parents(above: list[str], names: list[str]) -> list[str]:
             joined.append(f"{own} {name}")
         else:
             is_vague = _NEEDS_PARENT.fullmatch(split_unit(name)[0]) or (
-                says(LIFE, parent) and says(re.compile(r"^n ?\d*$"), name)
+                says(LIFE, parent) and says(_LIFE_SYMBOL, name)
             )
             joined.append(f"{parent} {name}".strip() if is_vague or repeats[name] > 1 else name)
     return joined

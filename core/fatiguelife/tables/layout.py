@@ -1,5 +1,6 @@
 """Finding the table among a sheet's titles, notes, gaps and side tables."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,9 +9,9 @@ from fatiguelife.arrays import Indices, Mask
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.tables.addresses import Area
 from fatiguelife.tables.grid import EMPTY, NUMBER, TEXT, Grid
-from fatiguelife.tables.vocabulary import fits_unit_row, normal
+from fatiguelife.tables.spelling import fits_unit_row, normal
 
-_MOST_HEADER_ROWS = 4
+_MOST_HEADER_ROWS, _NEAR_COLUMNS = 4, 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,10 @@ def is_unit_row(cells: list[str]) -> bool:
     return 2 * sum(map(fits_unit_row, filled)) > len(filled)
 
 
+def _shape(text: str) -> str:
+    return re.sub(r"\d+", "0", text)
+
+
 class _Rows:
     """What each row of a block of columns looks like."""
 
@@ -40,12 +45,22 @@ class _Rows:
         numbers, self.texts = (cells[:, self.numeric].sum(axis=1) for cells in (self.is_number, self.is_text))
         self.is_data = (numbers > 0) & (numbers >= self.texts)
         for row in np.flatnonzero(self.is_data[1:] & ~self.is_data[:-1])[:100] + 1:
-            if np.isnan(grid.numbers[row]).all() and all(
-                fits_unit_row(cell) for cell in grid.line(row) if cell
-            ):
-                self.is_data[row] = False  # a unit such as 10^6
+            is_scale = np.isnan(grid.numbers[row]).all() and all(
+                map(fits_unit_row, filter(None, grid.line(row)))
+            )
+            self.is_data[row] = not (is_scale or self.numbers_columns(row))
         self.is_lone = (self.filled == 1) & self.is_text.any(axis=1) & ((self.filled > 1).any())
         self.after_gap = np.diff(grid.rows, prepend=-1) > 1
+
+    def numbers_columns(self, row: int) -> bool:
+        """Whether the row only counts the columns, 1, 2, 3, as no row near it does anything like."""
+        cells, near = self.grid.numbers[row], self.grid.numbers[row + 1 : row + 4]
+        return (
+            len(cells) > 2
+            and (cells == np.arange(len(cells)) + 1).all()
+            and not (np.abs(near - cells) < 3).all(axis=1).any()
+            and len(near) > 0
+        )
 
     def zones(self) -> list[tuple[int, int]]:
         """The runs of rows without data that data follows: first row, and first row of data."""
@@ -56,29 +71,32 @@ class _Rows:
         """The rows of a zone that name its columns: the last few that stand together, titles aside."""
         rows: list[int] = []
         for row in range(end - 1, max(start, end - 50) - 1, -1):
-            cells = self.grid.line(row)
-            first = next(filter(None, cells), "")
-            if (
-                not rows
-                and not is_unit_row(cells)
-                and (self.is_lone[row] or not self.texts[row])
-                and self._is_under_names(start, row)
-            ):
-                continue  # a section's heading, or a specimen without results
-            if rows and not is_unit_row(self.grid.line(rows[-1])):
-                is_title = self.is_lone[row] and bool(cells[0] or self.is_text[rows[-1]].all())
-                if (
-                    is_title
-                    or self.after_gap[rows[-1]]
-                    or first.endswith((":", "："))
-                    or first.startswith("#")
-                ):
-                    break
+            if not rows and self._is_of_the_body(start, row, end):
+                continue
+            if rows and self._names_columns(rows[-1]) and self._stands_apart(row, rows[-1]):
+                break
             rows.append(row)
         return np.array(rows[:_MOST_HEADER_ROWS][::-1], int)
 
-    def _is_under_names(self, start: int, row: int) -> bool:
-        return bool((~self.is_lone[start:row] & (self.texts[start:row] > 0)).any())
+    def _names_columns(self, row: int) -> bool:
+        return not is_unit_row(self.grid.line(row)) and not self.numbers_columns(row)
+
+    def _is_of_the_body(self, start: int, row: int, data: int) -> bool:
+        """Whether a row under the names is a section's heading, or a specimen without results."""
+        if not self._names_columns(row) or not (~self.is_lone[start:row] & (self.texts[start:row] > 0)).any():
+            return False
+        pairs = zip(self.grid.line(row), self.grid.line(data), self.numeric, strict=True)
+        is_like_data = any(
+            own and not numeric and _shape(own) == _shape(below) for own, below, numeric in pairs
+        )
+        return bool(self.is_lone[row] or not self.texts[row] or is_like_data)
+
+    def _stands_apart(self, row: int, names: int) -> bool:
+        """Whether a row above the names is a title or a note."""
+        cells = self.grid.line(row)
+        first = next(filter(None, cells), "")
+        is_title = self.is_lone[row] and (cells[0] or self.is_text[names].all())
+        return bool(is_title or self.after_gap[names] or first.endswith((":", "：")) or first.startswith("#"))
 
     def starts_table(self, start: int, end: int) -> bool:
         """Whether a zone names nearly all the numbers below it, as a spoilt row of data would not."""
@@ -115,7 +133,7 @@ def _in_block(grid: Grid, columns: Indices) -> Layout | None:
     for (start, first), (end, _) in zip(starts, [*starts[1:], (len(present), 0)], strict=True):
         header, body = rows.header_in(start, first), np.arange(first, rows.end_of(first, end))
         if len(header):
-            body = np.r_[header[-1] + 1 : first, body]
+            body = np.arange(header[-1] + 1, body[-1] + 1)
         is_heading = rows.is_lone[body] & ~(rows.is_lone[body].sum() > len(body) / 2)
         above = (
             header[:1] - 1
@@ -140,6 +158,7 @@ def _blocks(grid: Grid) -> list[Indices]:
 def _continues(grid: Grid, table: Layout, block: Indices) -> bool:
     """Whether columns beyond an empty one are more of the table, and not a table of their own."""
     filled = grid.kinds[:, block] != EMPTY
+    is_near = np.abs(grid.columns[block[0]] - grid.columns[table.columns]).min() <= _NEAR_COLUMNS
     if len(table.header):
         names = [
             {normal(grid.text(row, at)) for row in table.header for at in each} - {""}
@@ -151,7 +170,8 @@ def _continues(grid: Grid, table: Layout, block: Indices) -> bool:
     runs_on = filled[table.body[-1] + 1 : table.body[-1] + 2].sum() > 1
     has_numbers = (grid.kinds[table.body][:, block] == NUMBER).any()
     return bool(
-        not runs_on and (share >= 0.8 or (len(table.header) and (len(block) == 1 or not has_numbers)))
+        not runs_on
+        and (share >= 0.8 or (is_near and len(table.header) and (len(block) == 1 or not has_numbers)))
     )
 
 

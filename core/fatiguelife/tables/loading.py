@@ -12,7 +12,7 @@ from fatiguelife.errors import FatigueLifeError
 from fatiguelife.tables import vocabulary as words
 from fatiguelife.tables.column import Column
 from fatiguelife.tables.numbers import plain
-from fatiguelife.tables.vocabulary import says
+from fatiguelife.tables.spelling import says, spelt
 
 HIGHEST_LEVEL = 1.25  # a strong specimen can bear more than the mean static strength
 _AGREEMENT = 0.011  # of R, as rounded to two decimals
@@ -36,9 +36,7 @@ def load_kind(column: Column) -> Pattern[str] | None:
 def is_level(column: Column, values: Floats) -> bool:
     """Whether these stresses are shares of a strength, not stresses or strains in a unit."""
     has_unit = (
-        column.unit not in ("", "1")
-        or "strain" in words.words(column.name)
-        or says(words.LOAD_UNIT, column.name)
+        column.unit not in ("", "1") or says(words.STRAIN, column.name) or says(words.LOAD_UNIT, column.name)
     )
     sizes = np.abs(values)
     return bool(
@@ -47,7 +45,7 @@ def is_level(column: Column, values: Floats) -> bool:
 
 
 def in_percent(column: Column) -> bool:
-    sizes, name = np.abs(column.known), words.words(column.name)
+    sizes, name = np.abs(column.known), spelt(column.name)
     is_named = (
         "%" in column.unit + column.name
         or "percent" in name
@@ -126,7 +124,7 @@ def read_load(
         scale = -scale
         notes.append("The stresses are negative, as in compression: their sizes are used.")
         if seconds is not None:
-            highs, seconds = _peak_first(highs, seconds, is_ratio)
+            highs, seconds = peak_first(highs, seconds, is_ratio)
     highs = highs / scale
     lead.refuse(highs <= 0, "a stress must be above zero, unless all are negative")
     if strength is not None:
@@ -161,7 +159,7 @@ def _other_name(name: str) -> str:
     return "Smax" if says(words.SAYS_LEVEL, name) else "Stress level"
 
 
-def _peak_first(highs: Floats, seconds: Floats, is_ratio: bool) -> tuple[Floats, Floats]:
+def peak_first(highs: Floats, seconds: Floats, is_ratio: bool) -> tuple[Floats, Floats]:
     """In signed compression the algebraic maximum is the smaller load: −3 to −30 is a peak of 30, R = 0.1."""
     lows = highs * seconds if is_ratio else -np.abs(seconds) if (seconds >= 0).all() else seconds
     swapped = lows < highs
@@ -204,11 +202,15 @@ def loading_inputs(
                 *np.broadcast_arrays(share, np.abs(low / high - share) > _AGREEMENT),
                 "that is not Smin / Smax",
             )
+    if share is not None and not (loading.ratio is not None and (dataset.x[:, loading.ratio] > 1).any()):
+        _refuse("R", share, share >= 1, "it is Smin / Smax, and must be below 1")
     inputs = {loading.stress: high}
-    if loading.ratio is not None and (share is not None or low is not None):
-        inputs[loading.ratio] = share if share is not None else np.round(low / high, 12)
-    if loading.minimum is not None and (share is not None or low is not None):
-        inputs[loading.minimum] = low if low is not None else np.round(share * high, 12)
+    if share is None and low is not None:
+        share = np.round(low / high, 12)
+    if share is not None and loading.ratio is not None:
+        inputs[loading.ratio] = share
+    if share is not None and loading.minimum is not None:
+        inputs[loading.minimum] = np.round(share * high, 12) if low is None else low
     return inputs
 
 

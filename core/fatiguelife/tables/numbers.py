@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from functools import lru_cache
-from math import isfinite, isnan, nan
-from typing import NamedTuple
+from math import isnan, nan
+from typing import Any, NamedTuple
 
-from fatiguelife.tables.vocabulary import NO_VALUE, RUNOUT_WORDS, is_unit
+from fatiguelife.tables.spelling import is_unit
+from fatiguelife.tables.vocabulary import NO_VALUE, RUNOUT_WORDS
 
 NOT_CALCULATED = "#UNCALCULATED!"  # stands for a formula that was saved without its result
 _ERROR = re.compile(r"#(N/A|NV|[A-Z_/0]{3,}[!?])|Err:\d+|#{3,}")
@@ -65,6 +66,11 @@ def is_no_value(text: str) -> bool:
     return text.casefold() in NO_VALUE
 
 
+def is_workable(value: Any) -> Any:
+    """Whether a number, or each of many, can be squared and divided by without overflow."""
+    return (value == 0) | ((abs(value) > 1e-100) & (abs(value) < 1e100))
+
+
 def is_error(text: str) -> bool:
     return bool(_ERROR.fullmatch(text))
 
@@ -90,7 +96,7 @@ def parse_number(text: str) -> Typed | None:
         return None
     if match["power"]:
         power = float(match["power"]) + exponent
-        values = [float(f"{match['sign']}1") * 10**power if power < 300 else nan] * 2
+        values = [float(f"{match['sign']}1") * 10**power if abs(power) < 100 else nan] * 2
     else:
         values = [_value(form, match["sign"], match["digits"], exponent) for form in (_POINT, _COMMA)]
         if (match["exponent"] or unit == "%") and not any(map(isnan, values)):
@@ -105,4 +111,4 @@ def _value(convention: re.Pattern[str], sign: str, digits: str, exponent: int) -
         return nan
     whole = "".join(filter(str.isdigit, match[1]))
     value = float(f"{sign}0{whole}.{match[2] or ''}e{exponent}")
-    return value if isfinite(value) else nan
+    return value if is_workable(value) else nan

@@ -14,9 +14,10 @@ from fatiguelife.errors import FatigueLifeError
 from fatiguelife.tables import vocabulary
 from fatiguelife.tables.addresses import Area, listed
 from fatiguelife.tables.grid import EMPTY, NUMBER, Grid, grid_of, require_size
-from fatiguelife.tables.headers import column_names
+from fatiguelife.tables.headers import column_names, is_unnamed
 from fatiguelife.tables.layout import Layout, find_table, table_in
 from fatiguelife.tables.numbers import tidy
+from fatiguelife.tables.spelling import matching, says, spelt
 from fatiguelife.tables.table import DECIMAL_MARKS, Table
 from fatiguelife.tables.text_files import decoded, separator_of, text_grid
 
@@ -79,28 +80,19 @@ def _file_table(path: Path, sheet: str | None, cell_range: str, wanted: Sequence
 
 
 def _text_table(text: str, separator: str, cell_range: str, source: str) -> Table:
-    table = _grid_table(text_grid(text, separator), cell_range, source)
+    table = replace(_grid_table(text_grid(text, separator), cell_range, source), separator=separator)
+    named = [name for name in table.names if not is_unnamed(name)]
+    if separator not in (",", " ") or cell_range or not named or not is_unnamed(table.names[-1]):
+        return table
     last = table.columns[table.names[-1]]
-    if (
-        separator in (",", " ")
-        and last.is_numeric
-        and _is_unnamed(last.name)
-        and not _is_unnamed(table.names[0])
-        and not cell_range
-    ):
-        cause = (
-            "A comma inside a number needs quotes around it"
-            if separator == ","
-            else "A space splits a number or a name"
-        )
-        raise FatigueLifeError(
-            f"Row {table.rows[np.argmax(~last.is_blank)]} has more cells than the header has names. {cause}."
-        )
-    return replace(table, separator=separator)
-
-
-def _is_unnamed(name: str) -> bool:
-    return name.startswith("Column ")
+    above = text[:100_000].splitlines()[: table.rows[0] - 1]
+    if not last.is_numeric or any(line.count(",") >= last.place for line in above):
+        return table
+    if separator == "," and len(table.names) == 2:  # one column, with decimal commas
+        return _text_table(text, "", cell_range, source)
+    cause = "A comma inside a number needs quotes around it" if separator == "," else "A space splits a cell"
+    row = table.rows[np.argmax(~last.is_blank)]
+    raise FatigueLifeError(f"Row {row} has more cells than the header has names. {cause}.")
 
 
 def _workbook_table(
@@ -111,39 +103,37 @@ def _workbook_table(
     book = Workbook(content)
     names = book.visible_sheets or book.sheets
     if sheet is not None:
-        names = tuple(book.sheets[at] for at in vocabulary.matching(str(sheet), book.sheets)[:1])
+        names = tuple(book.sheets[at] for at in matching(str(sheet), book.sheets)[:1])
         if not names:
             raise FatigueLifeError(f"It has no sheet '{sheet}'. Its sheets are: {listed(book.sheets, 40)}.")
-    tables, refusals = [], []
+    tables, refusals = [], {}
     for name in names:
         grid, notes = book.cells(name)
         try:
             table = _grid_table(grid, cell_range, source)
         except FatigueLifeError as error:
-            refusals.append((grid.numbers.size, error))
+            refusals[name] = grid.numbers.size, error
             continue
         tables.append(replace(table, sheet=name, sheets=book.sheets, notes=(*table.notes, *notes)))
         if _has_lives(table) and not wanted:
             break
     if not tables:
-        raise max(refusals, key=lambda each: each[0])[1] if refusals else FatigueLifeError("It is empty.")
-    table = max(
-        tables,
-        key=lambda each: (
-            sum(bool(vocabulary.matching(name, each.names)) for name in wanted),
-            _has_lives(each) != bool(wanted),
-            (each.cells.kinds == NUMBER).sum(),
-        ),
-    )
-    others = listed(f"'{name}'" for name in names if name != table.sheet)
+        raise max(refusals.values(), key=lambda each: each[0], default=(0, FatigueLifeError("It is empty.")))[
+            1
+        ]
+
+    def merit(table: Table) -> tuple[int, bool, int]:
+        found = sum(bool(matching(name, table.names)) for name in wanted)
+        return found, _has_lives(table) != bool(wanted), (table.cells.kinds == NUMBER).sum()
+
+    table = max(tables, key=merit)
+    others = listed(f"'{name}'" for name in names if name != table.sheet and refusals.get(name, [1])[0])
     return replace(table, notes=(*table.notes, f"Other sheets, not read: {others}.")) if others else table
 
 
 def _has_lives(table: Table) -> bool:
-    is_life = [
-        vocabulary.says(vocabulary.LIFE, name) or vocabulary.words(name) == "n" for name in table.names
-    ]
-    is_raw = [not vocabulary.says(vocabulary.DERIVED, name) for name in table.names]
+    is_life = [says(vocabulary.LIFE, name) or spelt(name) == "n" for name in table.names]
+    is_raw = [not says(vocabulary.DERIVED, name) for name in table.names]
     return len(table) >= limits.FEWEST_TRAINING_ROWS and any(map(min, is_life, is_raw))
 
 

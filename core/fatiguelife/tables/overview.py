@@ -109,9 +109,9 @@ def correlations(dataset: Dataset) -> Finding:
     numbered = tuple(f"{at}  {name}" for at, name in enumerate(names, 1))
     across = names if len(names) <= 6 else tuple(str(at + 1) for at in range(len(names)))
     down = names if len(names) <= 6 else numbered
-    layer = Heatmap(places, places, matrix[::-1], "r", diverging=True)
+    layer = Heatmap(places, places, matrix, "r", diverging=True)
     return Finding(
-        "", charts=(Chart(title, Axis("", categories=across), Axis("", categories=down[::-1]), (layer,)),)
+        "", charts=(Chart(title, Axis("", categories=across), Axis("", categories=down), (layer,)),)
     )
 
 

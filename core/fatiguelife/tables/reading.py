@@ -1,6 +1,7 @@
 """Reading a table of tests: file → `Table` → `Schema` → `Dataset`."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields, replace
 from typing import Any
 
@@ -83,6 +84,8 @@ def recognise(
         role = CATEGORY if role == INPUT and not table.columns[name].is_numeric else role
         if given.setdefault(name, role) != role:
             raise FatigueLifeError(f"'{name}' cannot have two roles: {given[name]} and {role}.")
+    if absent := set(others.get("left_out", ())) - set(table.rows.tolist() if "left_out" in others else ()):
+        raise FatigueLifeError(f"The table has no row {min(absent)}. Its cells are {table.cell_range}.")
     choices = earlier.choices if earlier else Choices()
     taken = set(given.values()) & set(SOLE_ROLES)
     kept = {name: role for name, role in choices.roles.items() if name in table.names and role not in taken}
@@ -123,17 +126,10 @@ def reload(table: Table, schema: Schema, cell_range: str | None = None) -> tuple
     fresh = open_table(table.path, table.sheet or None, cell_range, table.decimal)
     shared = [name for name in table.names if name in fresh.names]
 
-    def contents(each: Table) -> list[tuple[tuple[str, ...], int]]:
-        """Each row's cells, with how many identical rows stand before it."""
-        seen: dict[tuple[str, ...], int] = {}
-        places = [each.names.index(name) for name in shared]
-        lines = [tuple(each.cells.text(row, at) for at in places) for row in range(len(each))]
-        return [(line, seen.__setitem__(line, seen.get(line, 0) + 1) or seen[line]) for line in lines]
-
     left_out, dropped = [], 0
     if table.corrections or schema.choices.left_out:
-        now = {content: row for row, content in enumerate(contents(fresh))}
-        moved = [now.get(content) for content in contents(table)]
+        now = {content: row for row, content in enumerate(_contents(fresh, shared))}
+        moved = [now.get(content) for content in _contents(table, shared)]
         for row, column, text in table.corrected_cells():
             if (to := moved[row]) is not None and table.names[column] in shared:
                 fresh = fresh.corrected(to, fresh.names.index(table.names[column]), text)
@@ -151,3 +147,13 @@ def reload(table: Table, schema: Schema, cell_range: str | None = None) -> tuple
             ),
         )
     return fresh, recognise(fresh, schema, left_out=left_out)
+
+
+def _contents(table: Table, names: list[str]) -> Iterator[tuple[tuple[str, ...], int]]:
+    """Each row's cells in these columns, numbered among the rows that are just the same."""
+    seen: Counter[tuple[str, ...]] = Counter()
+    places = [table.names.index(name) for name in names]
+    for row in range(len(table)):
+        line = tuple(table.cells.text(row, at) for at in places)
+        seen[line] += 1
+        yield line, seen[line]

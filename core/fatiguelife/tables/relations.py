@@ -1,12 +1,13 @@
 """Whether one column only says again what another does."""
 
-from math import lgamma, log
+from collections.abc import Sequence
+from math import lgamma
 
 import numpy as np
 
 from fatiguelife.arrays import Floats, Indices
 
-_UNLIKELY = log(1e3)  # orders of the rows, of which chance would have had to pick this one
+_UNLIKELY = np.log(1e3)  # orders of the rows, of which chance would have had to pick this one
 
 
 def ranks(values: Floats) -> Floats:
@@ -28,19 +29,31 @@ def correlation(first: Floats, second: Floats, of_ranks: bool = False, otherwise
 
 
 def rescales(values: Floats, base: Floats) -> bool:
-    """Whether the values are the base or its logarithm in another unit, to within rounding."""
+    """Whether, to within rounding, the values are the base in another unit, its logarithm or its power of ten."""
     values, base = _known(values, base)
-    if len(np.unique(base)) < 4 or abs(correlation(values, base, of_ranks=True)) < 0.99:
+    if len(base) < 4 or abs(correlation(values, base, of_ranks=True)) < 0.99:
         return False
-    pairs = [(values, base)]
-    pairs += [(values, np.log(base))] if (base > 0).all() else []
-    pairs += [(np.log(values), base)] if (values > 0).all() else []
-    return (
-        any(abs(correlation(*pair)) > 0.9995 for pair in pairs[1:]) or abs(correlation(*pairs[0])) > 0.99999
+    shares, base_shares = (
+        each / each[np.abs(base).argmax()] if each[np.abs(base).argmax()] else each for each in (values, base)
+    )
+    is_proportional = np.abs(shares - base_shares).max() <= 0.003 * np.ptp(base_shares)
+    return bool(is_proportional) or _is_logarithm(values, base) or _is_logarithm(base, values)
+
+
+def _is_logarithm(values: Floats, base: Floats) -> bool:
+    return bool((base > 0).all()) and any(
+        np.ptp(values - log(base)) <= 0.03 * np.ptp(values) for log in (np.log10, np.log)
     )
 
 
-def follows(values: Floats, base: Floats, groups: Indices) -> bool:
+def restates(values: Floats, base: Floats, groupings: Sequence[Indices] = ()) -> bool:
+    """Whether the values follow from the base alone, or from the base inside each group of some grouping."""
+    return rescales(values, base) or any(
+        _follows(values, base, each) for each in (np.zeros(len(base), int), *groupings)
+    )
+
+
+def _follows(values: Floats, base: Floats, groups: Indices) -> bool:
     """Whether, inside each group, the values change just when the base does, and always the same way."""
     values, base, group = _known(values, base, groups.astype(float))
     order = np.lexsort((base, group))
@@ -50,6 +63,8 @@ def follows(values: Floats, base: Floats, groups: Indices) -> bool:
         (each[1:] > each[:-1]).astype(int) - (each[1:] < each[:-1]) for each in (values, base)
     )
     if not any((steps == sign * base_steps)[inside].all() for sign in (1, -1)):
+        return False
+    if not len(base):
         return False
     levels, repeats = np.unique(np.c_[group, base], axis=0, return_counts=True)
     sizes = np.unique(group, return_counts=True)[1]

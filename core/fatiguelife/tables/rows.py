@@ -1,69 +1,87 @@
 """Which rows are tests and which of those are run-outs; labels that stand for the rows below them."""
 
+import re
+from functools import lru_cache
+
 import numpy as np
 
 from fatiguelife.arrays import Mask
-from fatiguelife.tables import lives
+from fatiguelife.tables import lives, runout_flags
 from fatiguelife.tables import vocabulary as words
 from fatiguelife.tables.column import Column
+from fatiguelife.tables.grid import EMPTY
 from fatiguelife.tables.schema import MINIMUM, RATIO, RUNOUT, STRESS, TARGET, Schema
+from fatiguelife.tables.spelling import says, spelt
 from fatiguelife.tables.table import Table
 
 ORIGINS = ("real", "synthetic")
-SUMMARY, CHOSEN = "a summary of other rows", "by your choice"
+SUMMARY = "a summary of other rows"
 
 
 def marks_origin(column: Column) -> bool:
     """Whether this is the column by which an augmented table tells its rows apart."""
-    return (
-        not column.is_numeric
-        and words.words(column.name).startswith("origin")
-        and {label.casefold() for label in column.labelled[0]} <= set(ORIGINS)
-    )
+    is_named = not column.is_numeric and spelt(column.name).startswith("origin")
+    return is_named and {label.casefold() for label in column.labelled[0]} <= set(ORIGINS)
+
+
+def _summaries(table: Table) -> Mask:
+    """Rows labelled "Mean" or the like, unless that is one of a category's ordinary labels."""
+    found, filled = np.zeros(len(table), bool), None
+    for column in table.columns.values():
+        named = (
+            column.where_text([_is_summary(text) for text in column.texts])
+            if column.is_doubtful.any()
+            else None
+        )
+        if named is None or not named.any():
+            continue
+        filled = (table.cells.kinds != EMPTY).sum(axis=1) if filled is None else filled
+        others = column.take(~named)
+        is_category = (
+            not column.is_numeric and not others.is_blank.all() and 2 * others.distinct <= len(others.rows)
+        )
+        is_plain = column.where_text(
+            [text.casefold() in ("average", "mean", "mittelwert", "平均值") for text in column.texts]
+        )
+        found |= named & (
+            (filled < np.median(filled)) | (is_plain & (named.mean() < 0.3)) if is_category else True
+        )
+    return found
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_summary(text: str) -> bool:
+    return len(text) < 30 and bool(words.SUMMARY.search(" ".join(re.findall(r"\w+", text.casefold()))))
+
+
+@lru_cache(maxsize=4)
+def _never_tests(table: Table) -> tuple[Mask, Mask]:
+    synthetic = np.zeros(len(table), bool)
+    for column in filter(marks_origin, table.columns.values()):
+        synthetic |= column.where_text([text.casefold() == ORIGINS[1] for text in column.texts])
+    return synthetic, _summaries(table)
 
 
 def other_rows(table: Table, left_out: tuple[int, ...] = ()) -> dict[str, Mask]:
     """The rows that are set aside before any is read as a test, by the reason."""
-    synthetic, summary = np.zeros(len(table), bool), np.zeros(len(table), bool)
-    for column in table.columns.values():
-        if marks_origin(column):
-            synthetic |= column.where_text([text.casefold() == ORIGINS[1] for text in column.texts])
-        is_word = [
-            bool(
-                doubt
-                and len(text) < 30
-                and words.SUMMARY.search(" ".join(text.casefold().replace(".", " ").strip(":： ").split()))
-            )
-            for text, doubt in zip(column.texts, column.doubts, strict=True)
-        ]
-        named = column.where_text(is_word)
-        if named.any() and (
-            column.is_numeric
-            or len(column.texts) > 2 * sum(is_word) + 2
-            or named.mean() < 0.2
-            or column.is_blank.any()
-        ):
-            summary |= named
-    return {
-        "synthetic": synthetic,
-        SUMMARY: summary,
-        CHOSEN: np.isin(table.rows, left_out),
-    }
+    synthetic, summaries = _never_tests(table)
+    return {"synthetic": synthetic, SUMMARY: summaries, "by your choice": np.isin(table.rows, left_out)}
 
 
-def starts_groups(column: Column, least_blank: float = 0.5) -> bool:
-    """Whether the column is filled on its first row and then only where a new value begins."""
+def is_test(table: Table, left_out: tuple[int, ...]) -> Mask:
+    return ~np.any(list(other_rows(table, left_out).values()), axis=0)
+
+
+def starts_groups(column: Column) -> bool:
+    """Whether the column is filled on its first row, and then only where a new value begins."""
     given = ~column.is_blank | (column.codes > 0)
-    if not len(given) or not given[0] or given.mean() > 1 - least_blank:
+    is_study = says(words.GROUP, column.name)  # which may well have a single row
+    if not given[:1].any() or given.mean() > (0.9 if is_study else 0.6):
         return False
     labels = column.labelled[1][given]
     is_followed_by_blank = ~np.r_[given[1:], False][given]
-    return bool(
-        is_followed_by_blank.mean() >= 0.6
-        and (labels[1:] == labels[:-1]).mean(dtype=float, where=True) <= 0.34
-        if len(labels) > 1
-        else True
-    )
+    changes = 3 * (labels[1:] == labels[:-1]).sum() < len(labels)
+    return bool(changes and (is_study or is_followed_by_blank.mean() >= 0.6))
 
 
 def understood(table: Table, schema: Schema) -> dict[str, Column]:
@@ -96,8 +114,9 @@ def runouts(table: Table, schema: Schema) -> Mask:
     if not schema.is_life or not (name := schema.sole(TARGET)):
         return np.zeros(len(table), bool)
     life, flag = table.columns[name], schema.sole(RUNOUT)
-    marked = life.is_bound | (lives.flagged(table.columns[flag], schema.runout_labels) if flag else False)
-    tests = ~np.any(list(other_rows(table, schema.choices.left_out).values()), axis=0)
+    marked = life.is_bound | (
+        runout_flags.flagged(table.columns[flag], schema.runout_labels) if flag else False
+    )
     if schema.stopped_at_maximum:
-        marked |= lives.at_maximum(np.where(tests, life.values, np.nan))
+        marked |= lives.at_maximum(np.where(is_test(table, schema.choices.left_out), life.values, np.nan))
     return marked & ~life.is_blank

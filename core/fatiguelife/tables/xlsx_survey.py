@@ -27,7 +27,10 @@ _WIDE = [(16_384, re.compile(rb' r="[A-Z]{3}')), (702, re.compile(rb' r="[A-Z]{2
 _FILLED = re.compile(rb' r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>')
 _CELL = re.compile(rb'<((?:\w+:)?c) [^>]*?\br="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>.*?</\1>', re.DOTALL)
 _FORMULA = re.compile(rb"[<:]f[ >]")
-_NO_RESULT = rb' r="([A-Z]{1,3})(\d+)"(?![^>]*t="str")[^>]*><(?:\w+:)?f\b[^<]*(?:</(?:\w+:)?f>)?(?:<v ?/>|<v>%s</v>)?</(?:\w+:)?c>'
+_NO_RESULT = (
+    rb' r="([A-Z]{1,3})(\d+)"(?![^>]*t="str")[^>]*>'
+    rb"<(?:\w+:)?f\b[^<]*(?:</(?:\w+:)?f>)?(?:<v ?/>|<v>%s</v>)?</(?:\w+:)?c>"
+)
 
 
 @dataclass(frozen=True)

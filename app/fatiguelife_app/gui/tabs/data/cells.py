@@ -34,13 +34,13 @@ _TINTS = {
 }
 _LEFT, _RIGHT = Align.AlignLeft | Align.AlignVCenter, Align.AlignRight | Align.AlignVCenter
 _EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
-_MEASURED_CELLS, _WIDEST_COLUMN = 1_000, 220
+_MEASURED_CELLS, _WIDEST_COLUMN = 1_000, 200
 
 
 class _Model(QAbstractTableModel):
     retyped = Signal(int, int, str)
 
-    def __init__(self, view: QWidget) -> None:
+    def __init__(self, view: QTableView) -> None:
         super().__init__(view)
         self.marks: Marks | None = None
         self.shape, self._view = (0, 0), view
@@ -91,7 +91,9 @@ class _Model(QAbstractTableModel):
             return tooltip(
                 f"{column.label}\n{kind}{': ' if reason else ''}{reason}\nRight-click to change the role."
             )
-        return f"{column.label}\n{letters(column.place)} · {kind}"
+        room = self._view.columnWidth(section) - 8
+        name = self._view.fontMetrics().elidedText(column.label, Qt.TextElideMode.ElideRight, room)
+        return f"{name}\n{letters(column.place)} · {kind}"
 
 
 class CellView(QTableView):
@@ -108,7 +110,6 @@ class CellView(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.verticalHeader().setDefaultAlignment(_RIGHT)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().setDefaultAlignment(_LEFT)
         # With selections of their own the headers do not ask about every cell whenever they are painted.
         for header in (self.horizontalHeader(), self.verticalHeader()):
@@ -132,12 +133,10 @@ class CellView(QTableView):
         model.endResetModel()
         width = self.fontMetrics().horizontalAdvance
         rows = range(min(len(marks.table), 40, _MEASURED_CELLS // len(marks.columns)))
-        for at in range(len(marks.columns)):
-            texts = [
-                *model.headerData(at, Qt.Orientation.Horizontal).split("\n"),
-                *(marks.text(row, at) for row in rows),
-            ]
-            self.setColumnWidth(at, min(max(map(width, texts)) + 18, _WIDEST_COLUMN))
+        for at, column in enumerate(marks.columns):
+            role = f"A · {ROLES[marks.schema.roles[column.name]]}"
+            texts = [column.label, role, *(marks.text(row, at) for row in rows)]
+            self.setColumnWidth(at, min(max(map(width, texts)) + 16, _WIDEST_COLUMN))
 
     def selected_rows(self) -> list[int]:
         """The rows of the sheet in which a cell is selected."""

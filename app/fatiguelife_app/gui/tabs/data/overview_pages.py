@@ -13,6 +13,8 @@ from fatiguelife_app.gui.widgets.settings_form import Choice
 from fatiguelife_app.gui.widgets.tab import WorkspaceView
 from fatiguelife_app.gui.workspace import Workspace
 
+_CHART_HEIGHT = 200  # so that two rows fit a small screen
+
 
 class OverviewPage(WorkspaceView):
     def __init__(
@@ -37,9 +39,14 @@ class OverviewPage(WorkspaceView):
         self.workspace.refresh(
             f"Data: {self.title}",
             lambda _: nothing if dataset is None else find(dataset),
-            self.view.show_finding,
+            self._show,
             lambda message: self.view.show_finding(Finding("", (message,))),
         )
+
+    def _show(self, finding: Finding) -> None:
+        self.view.show_finding(finding)
+        for chart in self.view.charts:
+            chart.setMinimumHeight(_CHART_HEIGHT)
 
 
 class HistogramPage(OverviewPage):

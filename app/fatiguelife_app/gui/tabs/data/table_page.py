@@ -62,7 +62,7 @@ class TablePage(QWidget):
         beside, across = QSplitter(Qt.Orientation.Vertical, self), QSplitter(self)
         for splitter, first, second, sizes in (
             (beside, self.chart, self.notes, [390, 170]),
-            (across, self.cells, beside, [620, 380]),
+            (across, self.cells, beside, [650, 350]),
         ):
             splitter.addWidget(first)
             splitter.addWidget(second)
@@ -87,9 +87,7 @@ class TablePage(QWidget):
         self._follow_selection()
 
     def show_reading(self, notes: list[str], chart: Chart | None) -> None:
-        self.notes.setPlainText(
-            "\n".join(f"•  {note}" for note in notes or ["Every row and column is used."])
-        )
+        self.notes.setPlainText("\n\n".join(notes or ["Every row and column is used."]))
         self.chart.show_chart(chart)
         self.chart.setVisible(chart is not None)
 

@@ -1,0 +1,81 @@
+"""Names and units, however they are spelt."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+from fatiguelife.tables.vocabulary import LIFE, NO_VALUE, SCALE, SHORT_UNITS, UNIT
+
+_WIDE_SIGNS = str.maketrans("（）［］【】／，", "()[][]/,")
+_BRACKETED = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
+_UNIT_SUFFIX = re.compile(r"(?: ?[/,] ?|_| in | )(n/mm(?:\^?2|²)|kg/m(?:\^?3|³)|[^\s/_,]+)$", re.IGNORECASE)
+_SAME_UNITS = {"n/mm2": "mpa", "1/": "hz", "hour": "h", "hr": "h", "μm": "um"}
+_SAME_UNITS |= dict.fromkeys(["day", "tag", "tage", "天"], "d")
+_SAME_UNITS |= dict.fromkeys(["μɛ", "μe", "ue", "μm/m", "microstrain"], "με")
+
+
+def normal(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().strip()
+
+
+def is_unit(text: str, beside_number: bool = False) -> bool:
+    return bool(UNIT.fullmatch(normal(text))) or (beside_number and text in SHORT_UNITS)
+
+
+def unit_key(unit: str) -> str:
+    """One spelling for a unit's many."""
+    key = re.sub(r"[\s^°]|^deg|(?<=.)s$", "", normal(unit))
+    return _SAME_UNITS.get(key, key)
+
+
+def fits_unit_row(text: str) -> bool:
+    """Whether a heading could be its column's unit."""
+    key = normal(text)
+    return bool(is_unit(text, True) or key in NO_VALUE or _BRACKETED.fullmatch(key) or SCALE.fullmatch(key))
+
+
+@lru_cache(maxsize=4096)
+def split_unit(name: str) -> tuple[str, str]:
+    """`Smax (MPa)`, `Smax/MPa` and `Smax_MPa` are all `Smax` and `MPa`."""
+    name = name.translate(_WIDE_SIGNS)
+    for match in reversed(list(_BRACKETED.finditer(name))):
+        inner, before = match[1].strip(), name[: match.start()]
+        if fits_unit_row(inner) and normal(inner) != "n" and before.strip():
+            return (before + name[match.end() :]).strip(), "" if inner in NO_VALUE else inner
+    suffix = _UNIT_SUFFIX.search(name)
+    if suffix and suffix.start() and is_unit(suffix[1]) and not LIFE.search(normal(suffix[1])):
+        return name[: suffix.start()], suffix[1]
+    return name, ""
+
+
+@lru_cache(maxsize=4096)
+def spelt(name: str) -> str:
+    """The name's words in lower case, without its unit or punctuation."""
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", split_unit(name)[0])
+    return " ".join(re.findall(r"[^\W_]+|#", normal(spaced)))
+
+
+@lru_cache(maxsize=1 << 16)
+def says(pattern: re.Pattern[str], name: str) -> bool:
+    """Whether the name fits, with or without what it has in brackets."""
+    return any(
+        pattern.search(spelt(each)) for each in (name, _BRACKETED.sub(" ", name.translate(_WIDE_SIGNS)))
+    )
+
+
+_SPELLINGS: tuple[Callable[[str], str], ...] = (
+    lambda name: " ".join(name.split()),
+    normal,
+    lambda name: re.sub(r"[\W_]", "", normal(name)),
+    lambda name: spelt(name).replace(" ", ""),
+)
+
+
+def matching(name: str, names: Sequence[str]) -> list[int]:
+    """Where a name stands among others: as written, else in any case, else without punctuation or unit."""
+    for spell in _SPELLINGS:
+        wanted = spell(name)
+        if wanted and (found := [at for at, each in enumerate(names) if spell(each) == wanted]):
+            return found
+    return []

@@ -1,0 +1,181 @@
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fatiguelife.dataset import NEW_GROUP
+from fatiguelife.errors import FatigueLifeError
+from fatiguelife.tables.cases import read_cases
+from fatiguelife.tables.loading import loading_inputs
+from fatiguelife.tables.reading import read
+
+S = np.repeat([0.9, 0.8, 0.7, 0.6], 2)
+R = np.tile([0.1, 0.3], 4)
+N = np.array([110, 560, 3100, 9900, 41_000, 310_000, 950_000, 1_770_000])
+
+
+def load(dataset):
+    """Smax, the kind of the second input, and its values."""
+    loading = dataset.loading
+    second = loading.minimum if loading.ratio is None else loading.ratio
+    assert len(dataset.inputs) == 2
+    return (
+        pytest.approx(dataset.x[:, loading.stress]),
+        "Smin" if loading.ratio is None else "R",
+        pytest.approx(dataset.x[:, second]),
+    )
+
+
+@pytest.mark.parametrize(
+    ("columns", "options"),
+    [
+        ({"Smax": S, "R": R}, {}),
+        ({"Smin": S * R, "R": R}, {}),
+        ({"Smax": S, "Smin": S * R}, {}),
+        ({"Smax": S, "Smin": S * R, "R": R, "Stress range": S - S * R, "Mean stress": (S + S * R) / 2}, {}),
+        ({"Stress level (%)": 100 * S, "R": R}, {}),
+        ({"Smax": [f"{100 * s:.0f}%" for s in S], "R": R}, {}),
+        ({"σmax (MPa)": 40 * S, "σmin (MPa)": 40 * S * R}, {"reference_strength": 40}),
+        ({"σmax (MPa)": -40 * S, "R": R}, {"reference_strength": 40}),
+        ({"σmax (MPa)": -40 * S * R, "σmin (MPa)": -40 * S}, {"reference_strength": 40}),
+        ({"Smax": S, "σmax (MPa)": 40 * S, "σmin (MPa)": 40 * S * R, "R": R}, {}),
+    ],
+)
+def test_any_description_gives_smax_and_r(columns, options):
+    dataset = read({**columns, "N": N}, **options)
+    assert load(dataset) == (S, "R", R) and dataset.loading.is_level
+    np.testing.assert_allclose(read_cases(columns, dataset).x, dataset.x)
+
+
+@pytest.mark.parametrize("given", [["Smin"], ["R"], ["Smin", "R"]])
+def test_tests_planned_by_smin(given):
+    columns = {"Smin": np.full(8, 0.05), "R": (0.05 / S).round(3)}
+    assert load(read({"Smax": S, **{name: columns[name] for name in given}, "N": N})) == (
+        S,
+        "Smin",
+        columns["Smin"],
+    )
+
+
+def test_stresses_in_a_unit_are_no_levels():
+    assert not read({"Stress (MPa)": S, "N": N}).loading.is_level
+    assert not read({"Smax": 100 * S, "N": N}).loading.is_level
+
+
+@pytest.fixture(scope="module")
+def dataset():
+    return read(
+        {
+            "Smax": S,
+            "R": R,
+            "Grade": ["C40", "C80"] * 4,
+            "Frequency (Hz)": 5,
+            "Author": list("aabbccdd"),
+            "N": N,
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        {"Smax": 0.75, "R": 0.2, "Grade": "C80"},
+        {"GRADE ": "c80", "r": "0,2", "smax": "75%", "frequency": "5 Hz", "Note": "mine"},
+        {"Stress level": 0.75, "Smin": 0.15, "Grade": "C80"},
+        {"Smin": 0.15, "Stress ratio": 0.2, "Grade": "C80"},
+        pd.DataFrame({"Smax": [0.75], "R": [0.2], "Smin": [0.15], "Grade": pd.Categorical(["C80"])}),
+    ],
+)
+def test_a_case_in_any_spelling(dataset, case):
+    cases = read_cases(case, dataset)
+    np.testing.assert_allclose(cases.x, [[0.75, 0.2, 1, 5]])
+    assert cases.groups.tolist() == [NEW_GROUP] and len(cases.columns) == len(case.keys())
+
+
+def test_cases_in_a_file(dataset, write):
+    rows = [
+        ["Girders"],
+        [],
+        ["Id", "Grade", "Author", "R", "SMAX"],
+        ["007", "C40", "B", 0.1, 0.7],
+        ["008", "C80", "new", None, 0.8],
+    ]
+    cases = read_cases(write(rows), dataset)
+    np.testing.assert_allclose(cases.x, [[0.7, 0.1, 0, 5], [0.8, np.nan, 1, 5]])
+    assert (cases.groups.tolist(), cases.columns["Id"]) == ([1, NEW_GROUP], ["007", "008"])
+    assert "Blanks in 'R'" in cases.notes[0]
+
+
+@pytest.mark.parametrize("text", ["Smax\n0.75\n", "Stress level\n0,75\n", "smax\r\n.75"])
+def test_a_file_of_one_column(write_text, text):
+    assert read_cases(write_text(text), read({"ratio": S, "N": N})).x.tolist() == [[0.75]]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"Grade": ...}, "lack 'Grade'"),
+        ({"R": ...}, "lack 'R'"),
+        ({"Smax": ...}, "'Smax' is missing"),
+        ({"Grade": "C60"}, "'Grade' holds 'C60'.*C40, C80"),
+        ({"Smax": 1}, "'Smax' is 1.*below 1"),
+        ({"Smax": [0.7, 0]}, "'Smax' is 0 in case 2"),
+        ({"Smax": -0.7}, "above zero"),
+        ({"Smax": None}, "'Smax' is empty"),
+        ({"Smax": "high"}, "not a number"),
+        ({"Smax": float("inf")}, "not a number"),
+        ({"Smax": "30 MPa"}, "stress level"),
+        ({"R": 1}, "'R' is 1"),
+        ({"Smin": 0.4}, "not Smin / Smax"),
+        ({"Frequency (kHz)": 5}, "kHz.*Hz"),
+        ({"Smax": [0.7, 0.8, 0.9], "R": [0.1, 0.2]}, "2 values"),
+    ],
+)
+def test_a_wrong_case_is_named(dataset, change, cause):
+    case = {"Smax": 0.75, "R": 0.2, "Grade": "C80"} | change
+    with pytest.raises(FatigueLifeError, match=cause):
+        read_cases({name: value for name, value in case.items() if value is not ...}, dataset)
+
+
+def test_with_a_reference_strength_a_case_is_a_level_or_a_stress():
+    dataset = read({"Smax (MPa)": 40 * S, "N": N}, reference_strength=40)
+    for case in (
+        {"Stress level": 0.75},
+        {"Smax (MPa)": 30},
+        {"Smax": 0.75},
+        {"Max stress (MPa)": 30},
+        {"Smax": 30},
+    ):
+        assert read_cases(case, dataset).x.tolist() == [[0.75]]
+    with pytest.raises(FatigueLifeError, match="below 1"):
+        read_cases({"Stress level": 1.2}, dataset)
+
+
+def test_a_level_is_not_taken_for_a_stress_in_a_unit():
+    with pytest.raises(FatigueLifeError, match="stress level"):
+        read_cases({"Stress level": 0.75}, read({"Stress (MPa)": 40 * S, "N": N}))
+
+
+def test_an_input_that_the_model_lacks_is_mentioned():
+    assert "not used: R" in read_cases({"Smax": 0.75, "R": 0.1}, read({"ratio": S, "N": N})).notes[0]
+
+
+def test_loading_inputs(dataset):
+    inputs = loading_inputs(dataset, smax=[0.5, 0.8], smin=0.2)
+    assert {at: values.tolist() for at, values in inputs.items()} == {0: [0.5, 0.8], 1: [0.4, 0.25]}
+
+
+def test_cases_from_a_mapping_import_nothing_heavy():
+    script = """
+import sys
+from fatiguelife.tables.cases import read_cases
+from fatiguelife.tables.reading import read
+read_cases({"S": 0.7}, read({"S": [0.6, 0.8], "N": [9000, 100]}))
+print({"pandas", "scipy", "openpyxl", "python_calamine", "chardet", "clevercsv"} & set(sys.modules))
+"""
+    assert (
+        subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.strip()
+        == "set()"
+    )
