@@ -25,7 +25,7 @@ def test_the_multiple_study_scores_as_training_does_and_its_advice_applies(small
     tests = fatigue_tests()
     result = fatiguelife.study("multiple", tests, small_network, **QUICK)
     table = result.tables[0]
-    assert table["Multiple"] == ["none", "×10", "×20", "×50", "×100", "×200", "×500", "×1000"]
+    assert table["Multiple"] == ["no augmentation", "×10", "×20", "×50", "×100", "×200", "×500", "×1000"]
     advised = small_network.with_settings(**result.advice[-1].settings)
     assert fatiguelife.train(tests, advised, folds=3).validation.scores.rmse == pytest.approx(
         min(table["RMSE"])
@@ -101,7 +101,7 @@ def test_a_setting_that_diverges_is_named(small_network):
 def test_settings_that_change_nothing_are_within_the_noise(small_network):
     settings = {"vary": "momentum", "values": "0.8999, 0.9001", "augment": "none"}
     result = fatiguelife.study("hyperparameters", fatigue_tests(), small_network, **settings, **QUICK)
-    assert result.sentences[0].startswith("Recommended: the present network")
+    assert result.sentences[0].startswith("Recommended: the present settings")
 
 
 def test_a_bayesian_networks_sizes_are_the_papers():
@@ -133,7 +133,7 @@ def test_augmenters_are_compared_on_error_and_on_likeness(small_network, known_e
     recipe = replace(small_network, augmenter=Gan(20, gan_steps=50))
     errors, likeness = fatiguelife.study("augmenters", known_effects, recipe, rounds=1, folds=2).tables
     assert errors["Augmenter"] == [
-        "none",
+        "no augmentation",
         "Resampling",
         "GRW-DBA, nearest",
         "GRW-DBA, all",

@@ -63,9 +63,7 @@ def test_the_margin_is_that_of_a_paired_t_test_and_rounds_do_not_narrow_it():
     from scipy.stats import ttest_1samp
 
     tests, differences = fatigue_tests(), np.random.default_rng(0).normal(size=40)
-    expected = (
-        differences.mean() - ttest_1samp(differences, 0, alternative="greater").confidence_interval().low
-    )
+    expected = differences.mean() - ttest_1samp(differences, 0).confidence_interval().low
     for rounds in (1, 4):
         folds = Folds.dealt(tests, Scheme(), 0, rounds)
         assert margin(folds, differences[folds.tests]) == pytest.approx(expected)

@@ -83,6 +83,23 @@ def test_constants_and_their_errors_agree_with_scipy(linear):
     assert result.tables[0]["Standard error"] == pytest.approx(np.sqrt(np.diag(covariance)), rel=1e-3)
 
 
+@pytest.mark.parametrize(
+    ("text", "truth"),
+    [
+        ("a + b*S/(1-R)^c", [15, -14, -0.3]),
+        ("a + b*lg(S - c)", [1, -6, 0.45]),
+        ("a*exp(b*S) + c*R", [40, -3, 2]),
+    ],
+)
+def test_constants_are_found_without_starting_values(text, truth):
+    tests = dataset(np.random.default_rng(0).uniform([0.6, 0], [0.9, 0.5], (30, 2)), np.zeros(30), ["S", "R"])
+    exact = Formula.parse(Columns.of(tests), text, dict(zip("abc", truth, strict=True))).median(tests.x)
+    fit = Formula.parse(Columns.of(tests), text, dict.fromkeys("abc", 1)).fitted(
+        replace(tests, y=exact), SILENT
+    )
+    assert list(fit.constants.values()) == pytest.approx(truth, rel=1e-4)
+
+
 def test_a_fitted_formula_is_scored_on_rows_that_did_not_fit_it(linear):
     rng = np.random.default_rng(0)
     tests = dataset(rng.normal(size=(15, 3)), rng.normal(size=15))
@@ -118,6 +135,7 @@ def test_constants_that_cannot_be_told_apart_have_no_errors(bond):
         ({"formula": "ln(N) = 3"}, "starts with"),
         ({"formula": "1/(Smax - 0.75)"}, "no value in row 4"),
         ({"formula": "N = 0.7 - Smax"}, "no value in row 4"),
+        ({"formula": "a/(Smax - 0.75)", "constants": "a"}, "no value in row 4"),
         ({"formula": "a*Smax", "constants": "a, b"}, "No formula uses b"),
         ({"formula": "Smax", "constants": "Smax"}, "is a column"),
         ({"formula": "a", "constants": "a=1,5"}, "not a constant"),

@@ -52,6 +52,12 @@ def test_each_group_is_set_against_the_rest_or_a_named_side(load_types, linear):
     assert table[BIAS][0] == pytest.approx(1, abs=0.05)
 
 
+def test_a_category_that_names_the_sides_does_not_put_them_outside_the_range(load_types, linear):
+    x, inputs = np.c_[load_types.x, load_types.groups], (*load_types.inputs, load_types.group)
+    tests = replace(load_types, x=x, inputs=inputs, group=None, groups=None)
+    assert set(fatiguelife.study("transfer", tests, linear).tables[0]["Rows"]) == {"all", "inside the range"}
+
+
 def test_tests_in_both_tables_are_not_scored(linear):
     tests = fatigue_tests()
     result = fatiguelife.study(

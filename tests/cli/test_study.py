@@ -97,7 +97,7 @@ def test_an_interrupt_prints_the_finished_parts(capsys, table, monkeypatch):
     assert main(["study", "multiple", table, *QUICK, "--json"]) == 130
     found = json.loads(capsys.readouterr().out)
     assert not found["complete"]
-    assert [each["Multiple"] for each in found["tables"]["Held-out scores"]] == ["none", "×10"]
+    assert [each["Multiple"] for each in found["tables"]["Held-out scores"]] == ["no augmentation", "×10"]
 
 
 def test_explain_gives_ariv_by_input_and_more_on_request(capsys, table, tmp_path):

@@ -18,11 +18,13 @@ from fatiguelife.augment.gan import Gan
 from fatiguelife.augment.grw_dba import GrwDba
 from fatiguelife.augment.resample import Resample
 from fatiguelife.charts import Axis, Bars, Chart, Line
+from fatiguelife.learners.network import Network
 from fatiguelife.model.recipe import Recipe
 from fatiguelife.progress import Progress
 from fatiguelife.settings import setting
 
 Choices = dict[str, Augmenter | None]  # simplest first
+NONE = "no augmentation"
 
 
 @dataclass(frozen=True)
@@ -79,17 +81,26 @@ class MultipleStudy(_AugmentationStudy):
 
     def find(self, subject: Subject, progress: Progress) -> StudyResult:
         augmenter = subject.recipe.augmenter or GrwDba()
-        choices: Choices = {"none": None}
+        choices: Choices = {NONE: None}
         choices |= {f"×{each}": replace(augmenter, multiple=each) for each in sorted(self.multiples)}
         comparison, result = self.compared(subject, choices, "Multiple", progress)
         entries = comparison.entries
-        axis = Axis(f"Multiple of {augmenter.label}", categories=tuple(entry.name for entry in entries))
+        axis = Axis(
+            f"Multiple of {augmenter.label}",
+            categories=tuple(entry.name.replace(NONE, "none") for entry in entries),
+        )
         places = np.arange(len(entries), dtype=float)
         rounds = [reporting.rmse_by_round(comparison.folds, entry) for entry in entries]
         errors = reporting.box_chart("Held-out error", axis, subject.dataset, rounds)
         if seen := [entry.seen.rmse for entry in entries if entry.seen]:
             line = Line(places, np.array(seen), "Fit to rows already seen", 1, "dashed")
             errors = replace(errors, layers=(*errors.layers, line))
+        if isinstance(subject.network, Network) and not subject.network.epochs:
+            budget = (
+                f"The network trains for {subject.network.steps:,} steps at any multiple, so its time "
+                "hardly grows."
+            )
+            result = replace(result, sentences=(*result.sentences, budget))
         seconds = Bars(places, np.array([entry.seconds for entry in entries]), colour=2)
         return replace(result, charts=(errors, Chart("Time", axis, Axis("Time for one fit (s)"), (seconds,))))
 
@@ -118,9 +129,7 @@ class AugmentersStudy(_AugmentationStudy):
             each.label + (f", {each.groups}" if isinstance(each, GrwDba) else ""): each for each in augmenters
         }
         likeness = fidelity(subject.dataset, named, subject.recipe.seed, progress.part(0, 0.1))
-        comparison, result = self.compared(
-            subject, {"none": None, **named}, "Augmenter", progress.part(0.1, 1)
-        )
+        comparison, result = self.compared(subject, {NONE: None, **named}, "Augmenter", progress.part(0.1, 1))
         return replace(
             result,
             sentences=result.sentences + likeness.sentences,
@@ -130,6 +139,5 @@ class AugmentersStudy(_AugmentationStudy):
 
 
 def _advice(name: str, augmenter: Augmenter | None) -> Advice:
-    if augmenter is None:
-        return Advice("Use no augmentation", {"augment": "none"})
-    return Advice(f"Use {name}", {"augment": augmenter.name, **asdict(augmenter)})
+    settings = {"augment": augmenter.name, **asdict(augmenter)} if augmenter else {"augment": "none"}
+    return Advice(f"Use {name}", settings)

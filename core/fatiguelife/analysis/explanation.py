@@ -85,7 +85,9 @@ class ImportanceStudy(Study):
             sentences.append("Garson's weights exist only for a network with one hidden layer.")
         else:
             charts.append(_bars("Garson's weights", names, shares, "Share of the connection weights"))
-        table = ResultTable(self.label, {title: values[order].tolist() for title, values in columns.items()})
+        table = ResultTable(
+            "Measures of importance", {title: values[order].tolist() for title, values in columns.items()}
+        )
         figures = {key: by_name(names, values) for key, values in measures.items()}
         return StudyResult(
             self.label, tuple(sentences), (table,), tuple(charts), (), figures, found is not None

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -14,9 +15,11 @@ from fatiguelife.learners.runouts import beyond
 from fatiguelife.progress import Progress
 
 MOST_CONSTANTS = 20
-MOST_EVALUATIONS = 500
+STARTS = 16
+MOST_EVALUATIONS = 300
 RUNOUT_ROUNDS = 100
 LONGEST_LOG_LIFE = 50
+_UNDEFINED = 1e30  # the residual where the formula has no value
 _LOG_LIFE = re.compile(r"(log10|log|lg)\s*(\(\s*N\s*\)|N)", re.IGNORECASE)
 
 
@@ -42,15 +45,13 @@ class Formula:
         term = columns.term(right, constants)
         used = {name: value for name, value in constants.items() if name in term.expression.names.values()}
         formula = cls(columns, term, is_life and left == "N", used)
-        values = formula.median(columns.dataset.x)
-        try:
+        if not used:  # otherwise the fit looks for constants that give every test a value
+            values = formula.median(columns.dataset.x)
             columns.require_finite(term, values)
-        except FatigueLifeError as error:
-            raise FatigueLifeError(f"{error}{' Or try other starting values.' * bool(used)}") from None
-        if is_life and not used and not left and (values > LONGEST_LOG_LIFE).any():
-            raise FatigueLifeError(
-                f"'{right}' is too large for log10 N. If it gives cycles, start it with 'N ='."
-            )
+            if is_life and not left and (values > LONGEST_LOG_LIFE).any():
+                raise FatigueLifeError(
+                    f"'{right}' is too large for log10 N. If it gives cycles, start it with 'N ='."
+                )
         return formula
 
     def median(self, x: Floats) -> Floats:
@@ -68,35 +69,58 @@ class Formula:
         freedom = int(np.sum(~tests.runout)) - len(self.constants)
         if freedom < 1:
             raise FatigueLifeError(f"There are too few failures to fit {len(self.constants)} constants.")
-        y, scale = tests.y.copy(), float(tests.y.std()) or 1.0
-
-        def at(values: Floats) -> Formula:
-            return replace(self, constants=dict(zip(self.constants, values.tolist(), strict=True)))
+        y, scale, runout = tests.y.copy(), float(tests.y.std()) or 1.0, tests.runout
 
         def residuals(values: Floats) -> Floats:
             progress.check()
-            return np.clip(np.nan_to_num((at(values).median(tests.x) - y) / scale, nan=1e30), -1e30, 1e30)
+            errors = (self._with(values).median(tests.x) - y) / scale
+            return np.clip(np.nan_to_num(errors, nan=_UNDEFINED), -_UNDEFINED, _UNDEFINED)
 
-        values, unknown = np.array(list(self.constants.values())), np.zeros(len(y))
-        for _ in range(RUNOUT_ROUNDS):
+        def best_from(starts: Floats) -> Any:
             with np.errstate(all="ignore"):
-                found = least_squares(residuals, values, x_scale="jac", max_nfev=MOST_EVALUATIONS)
+                ends = [
+                    least_squares(residuals, each, x_scale="jac", max_nfev=MOST_EVALUATIONS)
+                    for each in starts
+                ]
+            least = min(end.cost for end in ends)
+            found = next(
+                end for end in ends if end.cost <= least * (1 + 1e-6) + 1e-20
+            )  # the typed start first
+            if (undefined := np.abs(found.fun) >= _UNDEFINED).any():
+                raise FatigueLifeError(
+                    f"'{self.term.expression.text}' has no value in row {tests.rows[undefined][0]} "
+                    "for any constants tried."
+                )
             if not found.success or np.abs(found.fun).max() > 1e6:
                 raise FatigueLifeError(
-                    "The constants did not settle. Give starting values nearer the answer, such as "
-                    "a=10, b=-2."
+                    "The constants did not settle. Give starting values nearer the answer."
                 )
-            values, squares = found.x, scale**2 * (found.fun @ found.fun) + unknown.sum()
-            sigma, runout = max(np.sqrt(squares / len(y)), 1e-9 * scale), tests.runout
+            return found
+
+        starts, unknown = self._starts(), np.zeros(len(y))
+        for _ in range(RUNOUT_ROUNDS):
+            found = best_from(starts)
+            starts, squares = found.x[None], scale**2 * (found.fun @ found.fun) + unknown.sum()
+            sigma = max(np.sqrt(squares / len(y)), 1e-9 * scale)
             expected, unknown[runout] = beyond(tests.y[runout], (y + scale * found.fun)[runout], sigma)
             change, y[runout] = np.abs(expected - y[runout]).max(initial=0), expected
             if change < 1e-6 * scale:
                 break
-        slopes = (
-            scale * found.jac * np.sqrt(np.clip(1 - unknown / sigma**2, 0, 1))[:, None]
-        )  # a run-out tells less
-        variance = sigma**2 * (freedom + len(values)) / freedom
-        return replace(at(values), errors=_standard_errors(slopes, variance))
+        told = np.sqrt(np.clip(1 - unknown / sigma**2, 0, 1))  # a run-out tells less than a failure
+        variance = sigma**2 * (freedom + len(self.constants)) / freedom
+        return replace(
+            self._with(found.x), errors=_standard_errors(scale * found.jac * told[:, None], variance)
+        )
+
+    def _with(self, values: Floats) -> "Formula":
+        return replace(self, constants=dict(zip(self.constants, values.tolist(), strict=True)))
+
+    def _starts(self) -> Floats:
+        """The typed values, then others of either sign, since one start may end in a poor local fit."""
+        typed, rng = np.array(list(self.constants.values())), np.random.default_rng(0)
+        shape = (STARTS - 1, len(typed))
+        others = rng.choice([-1, 1], shape) * 10 ** rng.uniform(-1.5, 1, shape) * np.where(typed, typed, 1)
+        return np.vstack([typed, others])
 
 
 def _standard_errors(slopes: Floats, variance: float) -> Floats:

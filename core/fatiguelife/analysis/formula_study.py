@@ -117,7 +117,7 @@ def _ready_note(columns: Columns, name: str, ready: ReadyFormula) -> str:
         each for each in meanings if each not in columns.defined and columns.position(each) is None
     ]:
         raise FatigueLifeError(
-            f"'{name}' needs {listed(map(meanings.get, missing))}. Define each as a derived column, "
+            f"'{name}' needs {listed(meanings[each] for each in missing)}. Define each as a derived column, "
             f"such as {missing[0]} = [the column's name]."
         )
     outside = int(np.sum(columns.values(columns.term(ready.valid), columns.dataset.x) == 0))

@@ -7,7 +7,7 @@ from fatiguelife.analysis import reporting
 from fatiguelife.analysis.comparison import Candidate, Comparison, Folds, compare
 from fatiguelife.analysis.data_split import data_splits
 from fatiguelife.analysis.factors import Factor, cost, factors
-from fatiguelife.analysis.ranking import Ranking
+from fatiguelife.analysis.ranking import Ranking, margin
 from fatiguelife.analysis.regressor import Regressor
 from fatiguelife.analysis.study import Study, Subject
 from fatiguelife.analysis.study_result import Advice, StudyResult
@@ -22,7 +22,7 @@ from fatiguelife.progress import Progress
 from fatiguelife.results import number_text
 from fatiguelife.settings import setting
 
-PRESENT = "the present network"
+PRESENT = "the present settings"
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,10 @@ class HyperparameterStudy(Study):
         chosen = dict.fromkeys(by_cost.entries[index].name for index in (ranking.recommended, ranking.best))
         other_method = base.learner != subject.recipe.learner
         advice = tuple(
-            Advice(f"Use {name}", {"method": base.learner.name, **asdict(recipes[name].learner)})
+            Advice(
+                f"{'Switch to a network:' if other_method else 'Use'} {name}",
+                {"method": base.learner.name, **asdict(recipes[name].learner)},
+            )
             for name in chosen
             if name != PRESENT or other_method
         )
@@ -126,8 +129,10 @@ class HyperparameterStudy(Study):
         ]
         complete = found.complete
         if other_method and complete:
-            sentence, complete = _beside_own_method(subject, by_cost, ranking, progress)
-            sentences.insert(1, sentence)
+            try:
+                sentences[0] = _beside_own_method(subject, by_cost, ranking, progress)
+            except (Cancelled, KeyboardInterrupt):
+                complete = False
         charts = (_chart(found, factor, base.learner, names) for factor in varied)
         table = reporting.comparison_table(found, Ranking.of(found), "Setting")
         return StudyResult(
@@ -135,24 +140,18 @@ class HyperparameterStudy(Study):
         )
 
 
-def _beside_own_method(
-    subject: Subject, comparison: Comparison, ranking: Ranking, progress: Progress
-) -> tuple[str, bool]:
-    """What taking the advice would give up, on the first round's folds; and whether that was finished."""
+def _beside_own_method(subject: Subject, comparison: Comparison, ranking: Ranking, progress: Progress) -> str:
+    """The recommendation, where taking a setting means giving up another method for this one network."""
     label, folds = subject.recipe.learner.label, comparison.folds
-    first = Folds(folds.dataset, folds.repeats[:1])
-    sentence = f"Applying a setting replaces your method, {label}, by this one network."
-    try:
-        own = compare([Candidate.of(label, subject.recipe)], first, progress.part(1, 1)).entries[0]
-    except (Cancelled, KeyboardInterrupt):
-        return sentence, False
-    network = reporting.rmse_by_round(folds, comparison.entries[ranking.recommended])[0]
-    rmse = first.scores(own.predicted).rmse
-    keep = f" Keep {label}." * bool(rmse <= network)
+    first, entry = Folds(folds.dataset, folds.repeats[:1]), comparison.entries[ranking.recommended]
+    own = compare([Candidate.of(label, subject.recipe)], first, progress.part(1, 1)).entries[0]
+    gain = first.losses(own.predicted) - first.losses(entry.predicted[: len(first.tests)])
+    choice = entry.name if gain.mean() > margin(first, gain) else f"keep {label}"
+    own_rmse, network_rmse = first.scores(own.predicted).rmse, reporting.rmse_by_round(folds, entry)[0]
     return (
-        f"{sentence} On the first round's folds {label} has RMSE {number_text(rmse)}, against "
-        f"{number_text(network)}.{keep}",
-        True,
+        f"Recommended: {choice}. Applying a setting replaces {label} by one network. In the first round "
+        f"{label} has RMSE {number_text(own_rmse)}; the best choice of network, {entry.name}, has "
+        f"{number_text(network_rmse)}."
     )
 
 

@@ -8,7 +8,7 @@ from fatiguelife.analysis.comparison import Comparison, Folds
 from fatiguelife.arrays import Floats
 from fatiguelife.validation.splits import held_out_units
 
-CONFIDENCE = 0.95  # one-sided
+CONFIDENCE = 0.95
 TOLERATED = 1.1  # however noisy the comparison, nothing with more than this times the best error is advised
 
 
@@ -24,7 +24,7 @@ def margin(folds: Folds, differences: Floats) -> float:
     if len(totals) < 2:
         return np.inf
     error = np.sqrt(totals @ totals * len(totals) / (len(totals) - 1)) / len(differences)
-    return float(stdtrit(len(totals) - 1, CONFIDENCE) * error)
+    return float(stdtrit(len(totals) - 1, (1 + CONFIDENCE) / 2) * error)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,9 @@ class Ranking:
         losses = np.array([folds.losses(each) for each in predicted])
         means = losses.mean(1)
         best = int(means.argmin())
-        within = tuple(bool(np.mean(each) <= margin(folds, each)) for each in losses - losses[best])
+        # A few large errors make squared differences too noisy to show a lead that absolute ones do show.
+        gaps = zip(losses - losses[best], np.sqrt(losses) - np.sqrt(losses[best]), strict=True)
+        within = tuple(all(np.mean(each) <= margin(folds, each) for each in pair) for pair in gaps)
         recommended = int(np.argmax(np.array(within) & (means <= TOLERATED**2 * means[best])))
 
         units, chosen = held_out_units(folds.dataset)[folds.tests], np.empty(len(folds.tests), int)

@@ -144,11 +144,11 @@ def error_chart(comparison: Comparison) -> Chart:
 def bar_chart(
     title: str, names: Sequence[str], axis: Axis, series: dict[str, Any], errors: Floats | None = None
 ) -> Chart:
-    """Level bars, which leave room for long names. The first name is at the top."""
-    width, places = 0.7 / len(series), np.arange(len(names), dtype=float)[::-1]
+    """Level bars, which leave room for long names."""
+    width, places = 0.7 / len(series), np.arange(len(names), dtype=float)
     bars = tuple(
         Bars(
-            places - (index - (len(series) - 1) / 2) * width,
+            places + (index - (len(series) - 1) / 2) * width,
             np.asarray(values, float),
             width,
             label,
@@ -158,7 +158,7 @@ def bar_chart(
         )
         for index, (label, values) in enumerate(series.items())
     )
-    return Chart(title, axis, Axis("", categories=tuple(names)[::-1]), bars)
+    return Chart(title, axis, Axis("", categories=tuple(names)), bars)
 
 
 def agreement_chart(title: str, dataset: Dataset, series: dict[str, tuple[Dataset, Floats]]) -> Chart:

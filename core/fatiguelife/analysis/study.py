@@ -1,6 +1,6 @@
 """What every study is, and what it is run on."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, ClassVar
 
@@ -16,6 +16,8 @@ from fatiguelife.parallel import one_blas_thread
 from fatiguelife.progress import SILENT, Progress
 from fatiguelife.settings import Settings
 from fatiguelife.validation.splits import Scheme
+
+MOST_LISTED = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +66,10 @@ class Study(Settings):
             result = self.find(subject, progress.without_loss())
         if not result.complete:
             result = replace(result, sentences=(STOPPED, *result.sentences), advice=())
+        if subject.dataset.source:
+            result = replace(
+                result, sentences=(*result.sentences, f"Data: {subject.dataset.source.rstrip('.')}.")
+            )
         explained = identity(subject.trained()) if self.needs_model else ""
         return replace(
             result, study=self.name, settings=asdict(self), digest=subject.dataset.digest, explained=explained
@@ -73,7 +79,9 @@ class Study(Settings):
         raise NotImplementedError
 
 
-def listed(names: Any) -> str:
+def listed(names: Iterable[str]) -> str:
     """`a`, `a and b`, or `a, b and c`."""
     *others, last = names
+    if len(others) > MOST_LISTED:
+        others, last = others[:MOST_LISTED], f"{len(others) + 1 - MOST_LISTED} more"
     return f"{', '.join(others)} and {last}" if others else last

@@ -9,9 +9,10 @@ import numpy as np
 from fatiguelife.analysis import reporting
 from fatiguelife.analysis.comparison import Candidate, Folds, compare
 from fatiguelife.analysis.pooling import pooled
-from fatiguelife.analysis.study import Study, Subject, listed
+from fatiguelife.analysis.sides import Side, Sides
+from fatiguelife.analysis.study import Study, Subject
 from fatiguelife.analysis.study_result import StudyResult
-from fatiguelife.arrays import Floats, Mask
+from fatiguelife.arrays import Floats
 from fatiguelife.charts import Chart
 from fatiguelife.dataset import Dataset
 from fatiguelife.errors import FatigueLifeError
@@ -23,7 +24,6 @@ from fatiguelife.settings import setting
 from fatiguelife.validation.scores import score
 from fatiguelife.validation.splits import Split, with_copies
 
-MOST_GROUPS = 6  # set against the rest, where the user names none
 LONG = np.log10(2)  # a mean error in log N that is worth a warning
 
 
@@ -35,19 +35,22 @@ class TransferStudy(Study):
         "Does a model of one table or group predict another? Both ways, inside its range and beyond."
     )
 
-    by: str = setting("", "Column", "The column that tells the sides apart. Left empty: the group column.")
+    by: str = setting(
+        "", "Column", "The column that tells the sides apart. Left empty: the group, or else a category."
+    )
     first: str = setting("", "First side", "Its values, parted by semicolons. Left empty: each in turn.")
     second: str = setting("", "Second side", "Its values, parted by semicolons. Left empty: all the rest.")
 
     def find(self, subject: Subject, progress: Progress) -> StudyResult:
         if subject.other is None:
-            dataset, pairs, sentences = self._groups(subject.dataset)
+            sides = Sides.by(subject.dataset, self.by)
+            dataset, (pairs, sentences) = sides.dataset, sides.pairs(self.first, self.second)
         elif self.by or self.first or self.second:
             raise FatigueLifeError("Give either a second table or the sides within this one, not both.")
         else:
             dataset, sentences = pooled(subject.dataset, subject.other)
             first = np.arange(len(dataset)) < len(subject.dataset)
-            pairs = [(("the first table", first), ("the second table", ~first))]
+            pairs = [(Side("the first table", first), Side("the second table", ~first))]
 
         names: dict[Split, tuple[str, str]] = {}
         for (trained, train), (scored, test) in (way for pair in pairs for way in (pair, pair[::-1])):
@@ -84,60 +87,6 @@ class TransferStudy(Study):
             self.label, tuple(sentences), (_table(dataset, ways),), charts, complete=found.complete
         )
 
-    def _groups(
-        self, dataset: Dataset
-    ) -> tuple[Dataset, list[tuple[tuple[str, Mask], tuple[str, Mask]]], list[str]]:
-        labels, name = self.labels(dataset)
-        values, counts = np.unique(labels[labels != ""], return_counts=True)
-        if len(values) < 2:
-            raise FatigueLifeError(
-                f"'{name}' has fewer than two values, so there is nothing to transfer between."
-            )
-
-        def side(text: str) -> tuple[str, Mask]:
-            wanted = [text] if text in values else [each.strip() for each in text.split(";") if each.strip()]
-            for each in set(wanted) - set(values) or [text] * (not wanted):
-                raise FatigueLifeError(
-                    f"'{each}' is not a value of '{name}'. It has: {'; '.join(values[:30])}."
-                )
-            return listed(wanted), np.isin(labels, wanted)
-
-        def with_rest(one: tuple[str, Mask]) -> tuple[tuple[str, Mask], tuple[str, Mask]]:
-            rest = ~one[1] & (labels != "")
-            others = np.unique(labels[rest])
-            return one, (str(others[0]) if len(others) == 1 else f"all but {one[0]}", rest)
-
-        if self.first and self.second:
-            one, other = side(self.first), side(self.second)
-            if (one[1] & other[1]).any():
-                raise FatigueLifeError("The two sides must have no value in common.")
-            return dataset, [(one, other)], []
-        if self.first or self.second:
-            return dataset, [with_rest(side(self.first or self.second))], []
-        largest = values[np.argsort(-counts, kind="stable")][: MOST_GROUPS if len(values) > 2 else 1]
-        note = (
-            f"These are the {MOST_GROUPS} largest of the {len(values)} values of '{name}'. Name a side to "
-            "try another."
-        )
-        return dataset, [with_rest(side(str(each))) for each in largest], [note] * (len(values) > MOST_GROUPS)
-
-    def labels(self, dataset: Dataset) -> tuple[np.ndarray, str]:
-        """Each test's value in the chosen column, as text, and that column's name."""
-        if dataset.group and dataset.groups is not None and self.by in ("", dataset.group.name):
-            return np.array(dataset.group.shown(dataset.groups)), dataset.group.name
-        if not self.by:
-            raise FatigueLifeError(
-                "Transfer needs a second table, a group column, or an input to split the table by."
-            )
-        position = dataset.position(self.by)
-        variable, column = dataset.inputs[position], dataset.x[:, position]
-        texts = (
-            variable.shown(column)
-            if variable.categories
-            else ["" if np.isnan(each) else f"{each:g}" for each in column]
-        )
-        return np.array(texts), variable.name
-
 
 @dataclass(frozen=True, eq=False)
 class _Way:
@@ -151,20 +100,16 @@ class _Way:
     def parts(self) -> dict[str, tuple[Dataset, Floats]]:
         inside = np.array([not each for each in self.concerns])
         chosen = {"inside the range": inside, "outside the range": ~inside}
-        return {
-            name: (self.tests.take(own), self.predicted[own]) for name, own in chosen.items() if own.any()
-        }
+        return {name: (self.tests.take(own), self.predicted[own]) for name, own in chosen.items()}
 
     def sentence(self) -> str:
         rmse, bias = score(self.tests, self.predicted).rmse, _bias(self.tests, self.predicted)
         text = f"From {self.trained} to {self.scored}: "
         text += "only run-outs to score" if np.isnan(rmse) else f"RMSE {number_text(rmse)}"
         if outside := [each for each in self.concerns if each]:
-            commonest = Counter(name for each in outside for name in each.split(SEPARATOR)).most_common(1)[0][
-                0
-            ]
+            columns = Counter(name for each in outside for name in each.split(SEPARATOR))
             text += f"; {len(outside)} of {len(self.tests)} tests are outside the training range"
-            text += f", most often in {commonest}"
+            text += f", most often in {columns.most_common(1)[0][0]}"
         if self.tests.is_life and bias > LONG:
             text += f". The lives err long, by a factor of {10**bias:.3g} on average"
         return f"{text}."
@@ -183,6 +128,7 @@ def _table(dataset: Dataset, ways: list[_Way]) -> ResultTable:
         (way, name, *part)
         for way in ways
         for name, part in {"all": (way.tests, way.predicted), **way.parts}.items()
+        if len(part[0])
     ]
     columns = {
         "Trained on": [way.trained for way, *_ in lines],

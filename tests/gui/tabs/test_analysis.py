@@ -90,7 +90,7 @@ def test_stop_keeps_the_finished_parts(tab, workspace, settle, qtbot):
     tab.panel.run_button.click()
     settle()
     assert tab.panel.view.finding.sentences[0] == STOPPED
-    assert tab.panel.view.finding.tables[0]["Setting"] == ["the present network", "steps 5"]
+    assert tab.panel.view.finding.tables[0]["Setting"] == ["the present settings", "steps 5"]
 
 
 def test_a_mistake_in_a_formula_is_shown_and_the_formula_is_saved_once_it_runs(
@@ -124,7 +124,7 @@ def test_transfer_between_picked_sides_or_to_a_second_table(tab, settle, tmp_pat
     form = tab.panel.form
     form.choices["by"].choose("R")
     form.choices["first"].choose("0.5")
-    assert run(tab, "transfer", settle).view.finding.tables[0]["Trained on"][0] == "0.5"
+    assert run(tab, "transfer", settle).view.finding.tables[0]["Trained on"][0] == "R 0.5"
     simulated_frame(1).to_csv(tmp_path / "other.csv", index=False)
     form.use_other(tmp_path / "other.csv")
     assert run(tab, "transfer", settle).view.finding.tables[0]["Scored on"][0] == "the second table"

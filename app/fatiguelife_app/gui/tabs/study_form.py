@@ -1,20 +1,22 @@
 """A study's settings: columns are picked from lists, and expressions get room to be typed."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QVBoxLayout, QWidget
 
 from fatiguelife.analysis.derived import Columns, split_equation
 from fatiguelife.analysis.expression import as_typed
 from fatiguelife.analysis.ready_formulas import READY_FORMULAS
+from fatiguelife.analysis.sides import Sides
 from fatiguelife.analysis.study import Study
 from fatiguelife.analysis.transfer import TransferStudy
 from fatiguelife.dataset import Dataset
+from fatiguelife.errors import FatigueLifeError
 from fatiguelife_app.gui.file_dialogs import choose_to_open
 from fatiguelife_app.gui.widgets.settings_form import Choice, Form, SettingsForm
 from fatiguelife_app.gui.widgets.text import label, literal, tooltip
@@ -23,7 +25,7 @@ _EXAMPLES = {"formula": "a*sqrt(c*fc)/d", "terms": "Every input", "derived": "c 
 _UNCHOSEN = {
     "along": "Largest ARIV",
     "across": "Next largest",
-    "by": "The group column",
+    "by": "Group or category",
     "first": "Each in turn",
     "second": "All the rest",
 }
@@ -119,9 +121,9 @@ class StudyForm(QWidget):
         choice.show_value(chosen if chosen in values else "")
 
     def _offer_sides(self) -> None:
-        by, dataset, values = self.choices["by"].value, self._dataset, []
-        if dataset and (by or dataset.group):
-            values = [each for each in np.unique(TransferStudy(by or "").labels(dataset)[0]).tolist() if each]
+        values = []
+        with suppress(FatigueLifeError):  # running the study says what is missing
+            values = Sides.by(self._dataset, self.choices["by"].value or "").values if self._dataset else []
         for name in ("first", "second"):
             self._offer(name, values[:1000])
 
