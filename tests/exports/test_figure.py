@@ -14,6 +14,7 @@ AWKWARD = '<b>x</b> =1+1 "q" & 应力'
 X = np.linspace(0.001, 0.002, 9)  # tiny units, which viewers turn into blobs if pens scale with them
 CHARTS = {
     "curve": Chart(AWKWARD, Axis(AWKWARD), Axis("y"), (Line(X, X, AWKWARD), Points(X, X[::-1], "", 1))),
+    "crowd": Chart("", Axis("x"), Axis("y"), (Points(*np.random.default_rng(0).normal(size=(2, 2000))),)),
     "bars": Chart("", Axis("x"), Axis("y"), (Bars(np.arange(3), X[:3], errors=X[:3] / 5),)),
     "map": Chart("", Axis("x"), Axis("y"), (Heatmap(X[:2], X[:2], np.eye(2)),)),
 }

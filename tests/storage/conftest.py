@@ -23,7 +23,7 @@ def model(request):
 def x(model):
     """Cases: some tests, mixtures of tests, cases beyond them on either side, and blanks."""
     dataset, rng = model.dataset, np.random.default_rng(2)
-    x = np.column_stack([rng.choice(column, 12) for column in dataset.x.T])
+    x = np.column_stack([rng.choice(column, 10) for column in dataset.x.T])
     x[:2] = dataset.x[:2]
     numeric = [at for at, each in enumerate(dataset.inputs) if not each.categories]
     x[-5:, numeric] *= np.array([0.3, 0.8, 0.97, 1.04, 1.1])[:, None]

@@ -39,7 +39,7 @@ def rewritten(path, name, change):
 
 def test_an_opened_model_predicts_identically(tmp_path, model, x, groups):
     fatiguelife.save_project(model, tmp_path / "a.flife")
-    opened = fatiguelife.open_model(tmp_path / "a.flife")
+    opened = fatiguelife.open_project(tmp_path / "a.flife").model
     assert (opened.quantiles(x, (0.05, 0.5), groups) == model.quantiles(x, (0.05, 0.5), groups)).all()
     assert opened.outside(x) == model.outside(x)
     assert str(opened.finding()) == str(model.finding())
@@ -92,7 +92,7 @@ def test_a_model_says_when_its_data_or_settings_have_changed(path):
 
 
 def test_opening_imports_nothing_heavy(path):
-    script = "import sys, fatiguelife; fatiguelife.open_model(sys.argv[1]); print(*sys.modules)"
+    script = "import sys, fatiguelife; fatiguelife.open_project(sys.argv[1]); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script, path], check=True, capture_output=True, text=True)
     assert not {"scipy", "pandas", "openpyxl", "xlsxwriter", "PySide6"} & set(loaded.stdout.split())
 

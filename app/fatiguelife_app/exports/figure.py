@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 import shiboken6
 from PySide6.QtCore import QBuffer, QByteArray, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator, QSvgRenderer
-from PySide6.QtWidgets import QApplication, QFrame
+from PySide6.QtWidgets import QApplication, QFrame, QGraphicsPathItem
 
 from fatiguelife.charts import Chart
 from fatiguelife.storage.atomic import FilePath, checked_suffix, replacing
@@ -21,6 +22,8 @@ SUFFIXES = (".png", ".svg", ".pdf")
 WIDTH, HEIGHT = 720, 480  # in screen pixels
 PNG_SCALE, CLIPBOARD_SCALE = 4, 2
 _ROW_HEIGHT = 16  # of a name on the vertical axis
+_CROWD = 300  # dots
+_DOT_PATHS = 30  # so that faint dots still darken where they overlap
 _INCHES_PER_METRE = 39.37
 
 
@@ -114,12 +117,32 @@ def paint_chart(chart: Chart, painter: QPainter, size: QSize) -> None:
     with _laid_out(chart, size) as plot:
         area = QRectF(0, 0, size.width(), size.height())
         for item in plot.scene().items():
+            if (
+                isinstance(item, pg.ScatterPlotItem)
+                and len(item.data) > _CROWD
+                and isinstance(item.opts["symbol"], str)
+            ):
+                _join_dots(item, plot.box)
             if hasattr(item, "setExportMode"):  # symbols as shapes, not as cached pixels
                 item.setExportMode(True, {"antialias": True, "painter": painter, "resolutionScale": 1.0})
             if isinstance(item, pg.ImageItem):
                 _sharpen(item)
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.LosslessImageRendering)
         plot.scene().render(painter, area, area)
+
+
+def _join_dots(dots: pg.ScatterPlotItem, box: pg.ViewBox) -> None:
+    """Replace a crowd of dots by a few paths of very short round strokes, which draw many times faster."""
+    pen = pg.mkPen(dots.opts["brush"].color(), width=0.9 * dots.opts["size"])
+    pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+    (x, y), length = dots.getData(), box.viewPixelSize()[0] / 5
+    for first in range(_DOT_PATHS):
+        own = slice(first, None, _DOT_PATHS)
+        ends = np.column_stack([x[own] - length / 2, x[own] + length / 2]).ravel()
+        path = QGraphicsPathItem(pg.arrayToQPath(ends, y[own].repeat(2), "pairs"), box.childGroup)
+        path.setPen(pen)
+        path.setZValue(dots.zValue())
+    dots.setOpacity(0)
 
 
 def _sharpen(heatmap: pg.ImageItem) -> None:

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QAction
@@ -13,14 +15,15 @@ from PySide6.QtWidgets import QMenu, QWidget
 from fatiguelife.charts import Chart
 from fatiguelife.progress import Progress
 from fatiguelife.results import ResultTable
-from fatiguelife.storage.exporting import write_calculator, write_python, write_workbook
 from fatiguelife.storage.project import Project
 from fatiguelife.storage.spreadsheet import write_tables
 from fatiguelife_app.exports.figure import figure_writer
-from fatiguelife_app.exports.report import Printing, save_report
 from fatiguelife_app.gui.file_dialogs import choose_to_save
 from fatiguelife_app.gui.project_actions import project_name
 from fatiguelife_app.gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from fatiguelife_app.exports.report import Printing
 
 Export = Callable[[Project, Path, Progress], object]
 _WORKBOOK = {".xlsx": "Excel workbook"}
@@ -35,11 +38,13 @@ class ExportActions(QObject):
         super().__init__(window)
         self._workspace, self._window = workspace, window
         self.menu = QMenu("&Export", window)
-        report = partial(save_report, run=_Printer(self).run)
-        self.report = self._add("&Report…", "report", {".pdf": "PDF document"}, report)
-        self.workbook = self._add("&Workbook…", "results", _WORKBOOK, write_workbook)
-        self.calculator = self._add("&Calculator Sheet…", "calculator", _WORKBOOK, write_calculator)
-        self.python = self._add("&Python File…", "model", {".py": "Python file"}, write_python)
+        self._printer = _Printer(self)
+        self.report = self._add("&Report…", "report", {".pdf": "PDF document"}, self._write_report)
+        self.workbook = self._add("&Workbook…", "results", _WORKBOOK, _writer("write_workbook"))
+        self.calculator = self._add(
+            "&Calculator Sheet…", "calculator", _WORKBOOK, _writer("write_calculator")
+        )
+        self.python = self._add("&Python File…", "model", {".py": "Python file"}, _writer("write_python"))
         workspace.changed.connect(self._refresh)
         self._refresh()
 
@@ -68,6 +73,11 @@ class ExportActions(QObject):
 
         self._choose("Save Table", name, _WORKBOOK | {".csv": "CSV file"}, start)
 
+    def _write_report(self, project: Project, path: Path, progress: Progress) -> None:
+        from fatiguelife_app.exports.report import save_report
+
+        save_report(project, path, progress, self._printer.run)
+
     def _add(self, text: str, noun: str, kinds: dict[str, str], export: Export) -> QAction:
         def start(path: Path) -> None:
             self._run(path, partial(export, self._workspace.project, path))
@@ -92,6 +102,11 @@ class ExportActions(QObject):
             action.setEnabled(self._workspace.project.model is not None)
 
 
+def _writer(name: str) -> Export:
+    """One of the core's exports, imported by its job so that the window opens without it."""
+    return lambda *arguments: getattr(import_module("fatiguelife.storage.exporting"), name)(*arguments)
+
+
 class _Printer(QObject):
     """Takes a job's printing through its steps in the window's thread, where charts can be drawn."""
 
@@ -101,7 +116,7 @@ class _Printer(QObject):
         super().__init__(parent)
         self._asked.connect(self._start)
 
-    def run(self, steps: Printing, progress: Progress) -> bytes:
+    def run(self, steps: "Printing", progress: Progress) -> bytes:
         """Called by the job, which waits here for the document."""
         document: Future[bytes] = Future()
         self._asked.emit(partial(self._advance, steps, progress, document))
@@ -112,7 +127,7 @@ class _Printer(QObject):
     def _start(self, advance: Callable[[], None]) -> None:
         advance()
 
-    def _advance(self, steps: Printing, progress: Progress, document: Future[bytes]) -> None:
+    def _advance(self, steps: "Printing", progress: Progress, document: Future[bytes]) -> None:
         until = monotonic() + _SLICE_SECONDS
         try:
             while monotonic() < until:

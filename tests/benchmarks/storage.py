@@ -1,0 +1,47 @@
+"""Writing 100,000 predictions, and saving and opening a project."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import xlsxwriter
+from timing import best_of
+
+import simulated
+from fatiguelife.model.training import train
+from fatiguelife.storage.project import open_project, save_project
+from fatiguelife.storage.spreadsheet import write_tables
+
+
+def cell_by_cell(path, frame):
+    with xlsxwriter.Workbook(path, {"constant_memory": True}) as workbook:
+        sheet = workbook.add_worksheet()
+        for number, row in enumerate(frame.itertuples(index=False)):
+            sheet.write_row(number, 0, row)
+
+
+def measure():
+    model = train(simulated.fatigue_tests())
+    table = model.predict({"Smax": np.random.default_rng(0).uniform(0.6, 0.9, 100_000).round(3)})
+    frame = table.to_frame()
+    with TemporaryDirectory() as name:
+        workbook, text, project = (Path(name, f"a.{ending}") for ending in ("xlsx", "csv", "flife"))
+        ours = best_of(lambda: write_tables(workbook, [table]), 2)
+        peer = best_of(lambda: cell_by_cell(workbook, frame), 1)
+        ours_csv = best_of(lambda: write_tables(text, [table]))
+        peer_csv = best_of(lambda: frame.to_csv(text, index=False))
+        saving, opening = (
+            best_of(lambda: save_project(model, project)),
+            best_of(lambda: open_project(project)),
+        )
+    return [
+        (
+            "Write 100,000 predictions as .xlsx",
+            f"{ours:.2f} s",
+            f"{peer:.2f} s (XlsxWriter alone)",
+            "3 times",
+        ),
+        ("Write 100,000 predictions as CSV", f"{ours_csv:.2f} s", f"{peer_csv:.2f} s (pandas)", ""),
+        ("Save a project of 40 simulated tests", f"{1000 * saving:.0f} ms", "", ""),
+        ("Open it", f"{1000 * opening:.0f} ms", "", ""),
+    ]
