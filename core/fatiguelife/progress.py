@@ -21,13 +21,14 @@ class Progress:
     on_progress: Callable[[float, str], None] = _ignore  # share done, what is being done (or "")
     on_loss: Callable[[int, float], None] = _ignore  # step, training loss
     stop: Event = field(default_factory=Event)
+    abandoned: tuple[Event, ...] = ()  # set when a task beside this one fails
 
     def __call__(self, done: float, doing: str = "") -> None:
         self.check()
         self.on_progress(done, doing)
 
     def check(self) -> None:
-        if self.stop.is_set():
+        if self.stop.is_set() or any(each.is_set() for each in self.abandoned):
             raise Cancelled
 
     def part(self, start: float, end: float) -> "Progress":

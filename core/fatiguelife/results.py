@@ -64,4 +64,4 @@ def life_text(cycles: float | np.floating) -> str:
 
 
 def number_text(value: float | np.floating) -> str:
-    return f"{value:,.0f}" if 1e4 <= abs(value) < 1e9 else f"{value:.4g}"
+    return f"{value:,.0f}" if 1e4 <= abs(float(value)) < 1e9 else f"{value:.4g}"

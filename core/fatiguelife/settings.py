@@ -40,7 +40,8 @@ class Setting:
 
     def _checked_item(self, value: Any, kind: type) -> Any:
         if kind in (int, float):
-            valid = isinstance(value, Integral if kind is int else Real) and self.low <= value <= self.high
+            is_number = bool(isinstance(value, Integral if kind is int else Real))
+            valid = is_number and self.low <= value <= self.high
         else:
             valid = isinstance(value, kind) and (not self.choices or value in self.choices)
         if not valid:

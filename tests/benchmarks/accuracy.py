@@ -2,9 +2,9 @@
 
     python tests/benchmarks/accuracy.py [SUITE.json] [--peers]
 
-A suite is a list of cases: `name`, `file` (relative to the suite), `target`, `repeats`, and optionally `ignore`,
-`cycles_per_unit` (the target is a life) and `train_rows` (otherwise five folds). The peers are trained here
-where a case has no `peer_rmse`, or with --peers.
+A suite is a list of cases: `name`, `file` (relative to the suite), `target`, `repeats`, and optionally
+`ignore`, `cycles_per_unit` (the target is a life) and `train_rows` (otherwise five folds). The peers are
+trained here where a case has no `peer_rmse`, or with --peers.
 """
 
 import argparse

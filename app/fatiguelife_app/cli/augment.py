@@ -27,8 +27,5 @@ def run(arguments: argparse.Namespace) -> None:
     with progress_bar("Augmenting") as progress:
         rows = augmented_table(dataset, recipe.augmenter, recipe.seed, progress.part(0, 0.2))
         write_tables(arguments.output, [rows], progress.part(0.2, 1))
-    print_notes(
-        [
-            f"Wrote {len(dataset):,} real and {len(rows) - len(dataset):,} synthetic rows to {arguments.output}."
-        ]
-    )
+    real, synthetic = len(dataset), len(rows) - len(dataset)
+    print_notes([f"Wrote {real:,} real and {synthetic:,} synthetic rows to {arguments.output}."])

@@ -1,0 +1,115 @@
+import numpy as np
+import pytest
+from scipy.optimize import approx_fprime
+from sklearn.neural_network._stochastic_optimizers import AdamOptimizer
+
+import fatiguelife
+from fatiguelife import FatigueLifeError, Progress, Recipe
+from fatiguelife.augment.grw_dba import GrwDba
+from fatiguelife.learners.activations import HIDDEN, OUTPUTS
+from fatiguelife.learners.backpropagation import Adam, Layers
+from fatiguelife.learners.bayesian_network import BayesianNetwork, mean_ranks
+from fatiguelife.learners.levenberg_marquardt import Stack
+from fatiguelife.learners.network import Network
+from fatiguelife.progress import SILENT
+from simulated import fatigue_tests
+
+RNG = np.random.default_rng(0)
+X, Y = RNG.standard_normal((9, 3)), RNG.standard_normal(9)
+
+
+@pytest.mark.parametrize("output", OUTPUTS)
+@pytest.mark.parametrize("activation", HIDDEN)
+def test_backpropagation_agrees_with_finite_differences(activation, output):
+    network = Layers((3, 5, 4, 1), activation, output, 9, np.random.default_rng(1), np.float64)
+    network.backward(network.forward(X.T) - Y)
+
+    def loss(weights):
+        network.weights[:] = weights
+        return np.sum((network.forward(X.T) - Y) ** 2) / 2
+
+    assert network.gradient == pytest.approx(approx_fprime(network.weights.copy(), loss), abs=1e-5)
+
+
+def test_adam_agrees_with_scikit_learn():
+    ours, theirs = np.ones(3), [np.ones(3)]
+    optimiser, reference = Adam(ours), AdamOptimizer(theirs, learning_rate_init=0.01)
+    for gradient in X:
+        optimiser.step(gradient, 0.01)
+        reference.update_params(theirs, [gradient])
+    assert ours == pytest.approx(theirs[0], abs=1e-7)
+
+
+@pytest.mark.parametrize("optimiser", ["adam", "momentum"])
+def test_a_diverging_network_names_the_learning_rate(optimiser):
+    network = Network(hidden=(8, 8), activation="relu", optimiser=optimiser, learning_rate=1000, steps=100)
+    with pytest.raises(FatigueLifeError, match=r"diverged.*learning rate"):
+        Recipe(network, None).fit(fatigue_tests())
+
+
+@pytest.mark.parametrize(("epochs", "last_step"), [(0, 29), (3, 3 * 11 - 1)])
+def test_epochs_pass_over_real_and_synthetic_rows_and_otherwise_the_budget_holds(epochs, last_step):
+    steps = []
+    recipe = Recipe(Network(hidden=(4,), epochs=epochs, steps=30, batch_size=40), GrwDba(10))
+    recipe.fit(fatigue_tests(40), Progress(on_loss=lambda step, _: steps.append(step)))
+    assert steps[-1] == last_step
+
+
+def test_a_huge_multiple_is_drawn_as_training_goes():
+    recipe = Recipe(Network(hidden=(8,), steps=300, learning_rate=0.02), GrwDba(1_000_000))
+    assert recipe.fit(fatigue_tests()).median(np.array([[0.75]])) == pytest.approx(4.5, abs=0.2)
+
+
+@pytest.mark.parametrize("output", OUTPUTS)
+@pytest.mark.parametrize("activation", HIDDEN)
+def test_the_jacobian_agrees_with_finite_differences(activation, output):
+    stack = Stack(X, Y, np.array([3]), activation, output, np.random.default_rng(1))
+    jacobian = stack.errors_and_jacobian()[1][0]
+
+    def errors(weights):
+        stack.weights = weights[None]
+        return stack.errors_and_jacobian()[0][0]
+
+    assert pytest.approx(approx_fprime(stack.weights[0].copy(), errors), abs=1e-5) == jacobian.T
+
+
+@pytest.mark.parametrize("neurons", [1, 6])  # fewer weights than rows, and more
+def test_the_step_and_the_effective_parameters_follow_their_formulas(neurons):
+    stack = Stack(X, Y, np.array([neurons]), "tanh", "linear", np.random.default_rng(1))
+    errors, jacobian, gram = stack.linearised()
+    alpha, beta, w, identity = stack.alpha[0], stack.beta[0], stack.weights[0], np.eye(stack.weights.shape[1])
+    hessian = beta * jacobian[0] @ jacobian[0].T + alpha * identity
+    expected = np.linalg.solve(hessian + 0.005 * identity, -(beta * jacobian[0] @ errors[0] + alpha * w))
+    assert stack.step(errors, jacobian, gram, np.array([0.005]))[0] == pytest.approx(expected)
+    stack.update_evidence(errors, gram)
+    assert stack.gamma[0] == pytest.approx(len(w) - alpha * np.trace(np.linalg.inv(hessian)))
+
+
+def test_a_padded_network_keeps_its_own_size():
+    stack = Stack(X, Y, np.array([2, 5]), "logistic", "linear", np.random.default_rng(1))
+    stack.train(10, SILENT)
+    small = stack.networks()[0]
+    assert small.layers[0].shape == (2, 4)
+    assert small.predict(X) - Y == pytest.approx(stack.errors_and_jacobian()[0][0])
+
+
+def test_two_neurons_on_the_holmen_data_agree_with_brnn(shared_data):
+    tests = fatiguelife.read(shared_data / "fatigue" / "concrete_holmen.csv")
+    predictor = Recipe(BayesianNetwork(neurons=2, ensemble=1, iterations=500, logarithms=False)).fit(tests)
+    lives = predictor.median(np.unique(tests.x)[:, None])
+    assert lives == pytest.approx([6.004, 4.391, 3.390, 2.589, 2.048], abs=0.04)
+    # brnn scales the data otherwise, which moves γ a little.
+    assert float(predictor.fitted.notes[0].split("; ")[1].split()[0]) == pytest.approx(4.15, abs=1)
+
+
+def test_failure_probability_is_the_mean_rank_among_replicates():
+    ranks = mean_ranks(np.array([[1.0], [2], [1], [1]]), np.array([5.0, 9, 3, 4]))
+    assert ranks == pytest.approx([3 / 4, 1 / 2, 1 / 4, 2 / 4])
+
+
+def test_failure_probability_as_an_input_draws_curves_but_does_not_flatter_the_score():
+    tests = fatigue_tests(60, scatter=0.4)
+    model = fatiguelife.train(tests, method="bayesian-network", neurons=3, probability_input=True)
+    assert model.validation.scores.rmse > 0.3
+    low, _, high = model.finding().charts[-1].layers
+    assert np.mean(high.x - low.x) == pytest.approx(2 * 1.28 * 0.4, rel=0.35)
