@@ -36,7 +36,7 @@ def test_json(inspect):
 
 def test_the_csv_is_plain_inert_and_reads_back_the_same(inspect, tmp_path):
     out = inspect("--csv")[1]
-    assert out.splitlines()[:2] == ["Id,Smax,Mix,N,runout", "A,0.9,'=C40,1200,0"]
+    assert out.splitlines()[:2] == ["Id,Smax,Mix,N,runout", "A,0.9,'=C40,1200.0,0"]
     (tmp_path / "plain.csv").write_text(out.replace("'", ""))
     assert read(tmp_path / "plain.csv").digest == read(tmp_path / "tests.csv").digest
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xlsxwriter
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from fatiguelife import limits
@@ -97,6 +97,8 @@ LAYOUTS = {
     "repeated group row": [["Loading", "Loading", "Result"], HEADER, ["-", "-", "-"], *TESTS],
     "names over two rows": [["Stress", "Stress", "Cycles to"], ["level", "ratio", "failure"], *TESTS],
     "names over symbols": [["Stress level", "Stress ratio", "Fatigue life"], ["S", "R", "N"], *TESTS],
+    "parent of a life": [["Load", None, "Life (10^3 cycles)"], ["Smax", "R", "Test", "Predicted"], *([s, r, n / 1000, 7] for s, r, n in TESTS)],
+    "ditto marks": [HEADER, *(["〃" if at % 2 else f"{s}fc", r, n] for at, (s, r, n) in enumerate(TESTS))],
     "parent of two": [["Stress", None, "Life"], ["max", "ratio", None], *TESTS],
     "numbered columns": [HEADER, [1, 2, 3], *TESTS],
     "repeated header": [HEADER, *TESTS[:3], [], HEADER, *TESTS[3:]],
@@ -136,6 +138,30 @@ def test_section_headings_become_a_column(write, rows):
     dataset = read(write(rows))
     assert_same_tests(dataset)
     assert dataset.inputs[2].shown(dataset.x[:, 2]) == ["C40"] * 3 + ["C80"] * 3
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ([["S", "N1", "N2"], [0.9, 100, 200], [0.8, 3000, 5000]], "side by side in N1, N2"),
+        ([["S", "Cycles"], [None, 1, 2, 3], [0.9, 100, 200, 150], [0.8, 3000, 5000, 7000]], "side by side"),
+        ([["Specimen", 0.9, 0.8], [1, 100, 3000], [2, 200, 5000]], "look like stress levels"),
+        ([["Beam", "A", "B", "C"], ["Smax", 0.9, 0.8, 0.7], ["Cycles", 100, 3000, 90000]], "transposed"),
+    ],
+)
+def test_other_shapes_are_refused(write, rows, cause):
+    with pytest.raises(FatigueLifeError, match=cause):
+        read(write(rows))
+
+
+def test_names_that_are_numbers_and_sparse_columns_past_a_gap(write):
+    assert open_table(write([["Cubes"], ["w/c", 7, 28], [0.4, 30, 45], [0.5, 25, 38]])).names == (
+        "w/c",
+        "7",
+        "28",
+    )
+    rows = [[*row, None, *([28, 1] if at in (0, 4) else [])] for at, row in enumerate(TESTS)]
+    assert open_table(write([[*HEADER, None, "Age", "Notch"], *rows])).names[3:] == ("Age", "Notch")
 
 
 def test_labels_on_a_groups_first_row(write):
@@ -226,6 +252,28 @@ def test_a_stray_cell_is_named_and_not_read(write_workbook, cell):
     dataset = read(write_workbook([HEADER, *TESTS], cells={cell: 1}))
     assert_same_tests(dataset)
     assert cell in " ".join(dataset.notes)
+
+
+@pytest.mark.parametrize("stray", [True, False])
+def test_an_ods_file(tmp_path, stray):
+    def cell(value):
+        kind = '"string"' if isinstance(value, str) else f'"float" office:value="{value}"'
+        return f"<table:table-cell office:value-type={kind}><text:p>{value}</text:p></table:table-cell>"
+
+    gap = '<table:table-cell table:number-columns-repeated="16000"/>'
+    rows = [f"<table:table-row>{''.join(map(cell, row))}{gap}</table:table-row>" for row in [HEADER, *TESTS]]
+    rows.append(f'<table:table-row table:number-rows-repeated="900000">{gap}</table:table-row>')
+    rows += [f"<table:table-row>{gap}{cell(1)}</table:table-row>"] * stray
+    with zipfile.ZipFile(tmp_path / "tests.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr(
+            "content.xml",
+            f'<office:body><table:table table:name="Tests">{"".join(rows)}</table:table></office:body>',
+        )
+    dataset = read(tmp_path / "tests.ods")
+    assert_same_tests(dataset)
+    assert len(dataset.notes) == stray
 
 
 @pytest.mark.parametrize(
@@ -328,6 +376,8 @@ def read_or_refuse(path):
 
 @settings(max_examples=200, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.lists(CELLS, max_size=5), max_size=8), st.sampled_from(",;\t "))
+@example(rows=[["Smax", "0,7"], [], ["#REF!", "Smax", "#REF!"], [], ["#REF!", "75%", "Smax"]], separator=",")
+@example(rows=[["75%"], ["1e308"]], separator=",")
 def test_any_cells_give_tests_or_our_own_error(write_text, rows, separator):
     read_or_refuse(write_text("\n".join(map(separator.join, rows))))
 

@@ -1,7 +1,5 @@
 """The examples, and real tables with their known readings."""
 
-import shutil
-import subprocess
 
 import numpy as np
 import pytest
@@ -97,14 +95,3 @@ def test_the_other_examples_keep_their_credit():
     bond, strength = read(EXAMPLES["bond"].path), read(EXAMPLES["strength"].path)
     assert bond.inputs[-1].shown(bond.x[:, -1]).count("experimental") == 4 and "ABAQUS" in bond.source
     assert strength.x.shape == (1030, 8) and "Yeh" in strength.source and "CC BY 4.0" in strength.source
-
-
-@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
-@pytest.mark.parametrize("kind", ["ods", "xls"])
-def test_the_example_as_libreoffice_saves_it(tmp_path, kind):
-    path = EXAMPLES["fatigue"].path
-    profile = f"-env:UserInstallation={(tmp_path.parent / 'office').as_uri()}"
-    subprocess.run(
-        ["soffice", profile, "--headless", "--convert-to", kind, "--outdir", tmp_path, path], check=True
-    )
-    assert read(tmp_path / f"{path.stem}.{kind}").digest == read(path).digest

@@ -178,10 +178,11 @@ def test_a_sole_falling_input_is_proposed_unless_it_is_plainly_no_stress():
     ("name", "values"),
     [
         ("No.", np.arange(12)), ("Specimen", [f"B{i}" for i in range(12)]), ("Specimen", np.tile([1, 2, 3], 4)), ("试件编号", np.arange(12) * 7),
-        ("logN", np.log10(N).round(2)), ("lives_k", N / 1000), ("q", np.log(N)), ("Test duration (h)", N / OTHER), ("Predicted life", N * OTHER),
+        ("logN", np.log10(N).round(2)), ("kilocycles", N / 1000), ("q", np.log(N)), ("Test duration (h)", N / OTHER), ("Predicted life", N * OTHER),
         ("P", np.tile([0.25, 0.5, 0.75], 4)), ("Failure probability", np.tile([0.25, 0.5, 0.75], 4)), ("i", np.tile([1, 2, 3], 4)),
         ("log S", np.log10(S).round(3)), ("Stress range", 0.9 * S), ("Level", np.repeat([1, 2, 3, 4], 3)), ("σmax (MPa)", S * OTHER),
-        ("Pmax (kN)", S * OTHER), ("Date", [f"2024-05-{1 + i % 3:02}" for i in range(12)]), ("Failure mode", ["shear", "flexure"] * 6), ("Empty", None),
+        ("Pmax (kN)", S * OTHER), ("Mean N", N[::-1]), ("Strain at failure", OTHER), ("Count", [1] * 11 + [4]),
+        ("Stress level", np.repeat(["I", "II", "III", "IV"], 3)), ("Date", [f"2024-05-{1 + i % 3:02}" for i in range(12)]), ("Failure mode", ["shear", "flexure"] * 6), ("Empty", None),
     ],
 )  # fmt: skip
 def test_columns_that_are_left_out_with_a_reason(name, values):

@@ -144,8 +144,8 @@ def _loading(given: _Given, dataset: Dataset, loading: Loading) -> dict[int, Flo
     if lead is None:
         return loading_inputs(dataset)
     scale = _scale(lead, lead in in_file or lead.name in loading.file_names, dataset, loading)
-    smax, smin = (each and _values(each, stress) for each in (high, low))
-    shares = ratio and _values(ratio, Variable("R"))
+    smax, smin = (_values(each, stress) if each else None for each in (high, low))
+    shares = _values(ratio, Variable("R")) if ratio else None
     if loading.file_scale < 0 and smax is not None and (smax < 0).all():
         scale = -scale
         if smin is not None:

@@ -25,6 +25,7 @@ from fatiguelife.tables.schema import (
     UNCLEAR,
     Schema,
 )
+from fatiguelife.tables.shapes import require_a_row_for_each_test
 from fatiguelife.tables.table import Table
 
 _NO_GROUP = "(none)"
@@ -56,6 +57,7 @@ def to_dataset(table: Table, schema: Schema) -> Dataset:
     """The tests as numbers. The first cell that cannot be used is named in the error."""
     if not (name := schema.sole(TARGET)):
         raise FatigueLifeError("No column is the target. Choose one that holds numbers.")
+    require_a_row_for_each_test(table, schema)
     used = is_used(table, schema)
     if not used.any():
         reasons = listed(reason for reason, rows in rows_left_out(table, schema).items() if rows.any())
@@ -129,10 +131,13 @@ def _with_loading(
         raise FatigueLifeError(
             f"The loading is given twice, once by {listed(names)}. Ignore the other column."
         )
-    first, second, *_ = [*map(list(inputs).index, names), None]
-    assert first is not None
-    places = (second, None) if load.second_is_ratio else (None, second)
-    return Loading(first, load.is_level, *places, strength, load.file_names, load.file_scale), load.notes
+    places = [list(inputs).index(name) for name in names]
+    second = places[1] if load.second else None
+    ratio_at, minimum_at = (second, None) if load.second_is_ratio else (None, second)
+    loading = Loading(
+        places[0], load.is_level, ratio_at, minimum_at, strength, load.file_names, load.file_scale
+    )
+    return loading, load.notes
 
 
 def _grouping(column: Column | None) -> tuple[Variable | None, np.ndarray | None]:

@@ -17,6 +17,7 @@ from fatiguelife.arrays import Floats, Indices, Mask
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.tables.addresses import Area
 from fatiguelife.tables.numbers import is_error, is_no_value, is_workable, parse_number, plain, tidy
+from fatiguelife.tables.vocabulary import DITTO
 
 EMPTY, NO_VALUE, NUMBER, TEXT = range(4)
 SPARE_ROWS = 100  # titles, headers and notes do not count against the limit on rows
@@ -92,7 +93,8 @@ class _Codes(dict[str, int]):
         self.texts = {"": 0}
 
     def __missing__(self, cell: str) -> int:
-        self[cell] = self.texts.setdefault(tidy(cell), len(self.texts))
+        text = tidy(cell)
+        self[cell] = 0 if text in DITTO else self.texts.setdefault(text, len(self.texts))
         return self[cell]
 
 

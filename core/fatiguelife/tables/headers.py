@@ -14,7 +14,8 @@ _UNNAMED = re.compile(r"Column [A-Z]{1,3}")
 _LIFE_SYMBOL = re.compile(r"^n ?\d*$")
 _PLACEHOLDER = re.compile(r"Unnamed: \d+(_level_\d)?", re.IGNORECASE)  # as pandas writes an empty heading
 _NEEDS_PARENT = re.compile(
-    r"(max|min)(imum)?\.?|mean|range|level|ratio|upper|lower|(to|at|of) .*|[#(]?\d+\)?|最[大小]值?|[上下]限",
+    r"(max|min)(imum)?\.?|mean|range|level|ratio|upper|lower|test|exp\.?|measured|predicted|calc\.?|"
+    r"(to|at|of) .*|[#(]?\d+\)?|最[大小]值?|[上下]限",
     re.IGNORECASE,
 )
 _LONGEST = 200

@@ -53,14 +53,11 @@ class _Rows:
         self.after_gap = np.diff(grid.rows, prepend=-1) > 1
 
     def numbers_columns(self, row: int) -> bool:
-        """Whether the row only counts the columns, 1, 2, 3, as no row near it does anything like."""
-        cells, near = self.grid.numbers[row], self.grid.numbers[row + 1 : row + 4]
-        return (
-            len(cells) > 2
-            and (cells == np.arange(len(cells)) + 1).all()
-            and not (np.abs(near - cells) < 3).all(axis=1).any()
-            and len(near) > 0
-        )
+        """Whether the row only counts columns, 1, 2, 3, and is nothing like the rows below it."""
+        filled = self.grid.kinds[row] != EMPTY
+        cells, below = self.grid.numbers[row, filled], self.grid.numbers[row + 1 : row + 4, filled]
+        counts = len(cells) > 2 and (cells == np.arange(len(cells)) + 1).all()
+        return bool(counts and len(below) and (np.abs(below - cells) > 10).any(axis=1).all())
 
     def zones(self) -> list[tuple[int, int]]:
         """The runs of rows without data that data follows: first row, and first row of data."""
@@ -89,7 +86,8 @@ class _Rows:
         is_like_data = any(
             own and not numeric and _shape(own) == _shape(below) for own, below, numeric in pairs
         )
-        return bool(self.is_lone[row] or not self.texts[row] or is_like_data)
+        names_few = self.texts[row] < 0.8 * self.numeric.sum()
+        return bool(self.is_lone[row] or not self.texts[row] or (is_like_data and names_few))
 
     def _stands_apart(self, row: int, names: int) -> bool:
         """Whether a row above the names is a title or a note."""
@@ -131,9 +129,10 @@ def _in_block(grid: Grid, columns: Indices) -> Layout | None:
         starts.insert(0, (0, 0))
     tables: dict[tuple[str, ...], list[tuple[Indices, Indices, Indices]]] = {}
     for (start, first), (end, _) in zip(starts, [*starts[1:], (len(present), 0)], strict=True):
-        header, body = rows.header_in(start, first), np.arange(first, rows.end_of(first, end))
-        if len(header):
-            body = np.arange(header[-1] + 1, body[-1] + 1)
+        header, last = rows.header_in(start, first), rows.end_of(first, end)
+        if rows.is_lone[header].all() and rows.texts[first] and rows.is_data[first + 1 : last].any():
+            header = np.array([first])  # some of its names are numbers
+        body = np.arange(header[-1] + 1 if len(header) else first, last)
         is_heading = rows.is_lone[body] & ~(rows.is_lone[body].sum() > len(body) / 2)
         above = (
             header[:1] - 1
@@ -166,13 +165,14 @@ def _continues(grid: Grid, table: Layout, block: Indices) -> bool:
         ]
         if not names[1] or (len(block) > 1 and names[1] <= names[0]):
             return False
-    share = filled[table.body].any(axis=1).mean()
+    in_row = filled[table.body].any(axis=1)
+    is_scattered = (
+        not in_row[: in_row.sum()].all() and in_row[len(in_row) // 2 :].any()
+    )  # a side table is in one piece
     runs_on = filled[table.body[-1] + 1 : table.body[-1] + 2].sum() > 1
     has_numbers = (grid.kinds[table.body][:, block] == NUMBER).any()
-    return bool(
-        not runs_on
-        and (share >= 0.8 or (is_near and len(table.header) and (len(block) == 1 or not has_numbers)))
-    )
+    is_sparse_part = is_near and len(table.header) and (len(block) == 1 or not has_numbers or is_scattered)
+    return bool(not runs_on and (in_row.mean() >= 0.8 or is_sparse_part))
 
 
 def find_table(grid: Grid) -> Layout | None:

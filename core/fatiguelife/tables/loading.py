@@ -197,11 +197,8 @@ def loading_inputs(
         low, high = np.broadcast_arrays(low, high)
         _refuse("Smin", low, low >= high, f"it must be below '{name}'")
         if share is not None:
-            _refuse(
-                "R",
-                *np.broadcast_arrays(share, np.abs(low / high - share) > _AGREEMENT),
-                "that is not Smin / Smax",
-            )
+            share, worked_out = np.broadcast_arrays(share, low / high)
+            _refuse("R", share, np.abs(worked_out - share) > _AGREEMENT, "that is not Smin / Smax")
     if share is not None and not (loading.ratio is not None and (dataset.x[:, loading.ratio] > 1).any()):
         _refuse("R", share, share >= 1, "it is Smin / Smax, and must be below 1")
     inputs = {loading.stress: high}

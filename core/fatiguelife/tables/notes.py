@@ -31,7 +31,9 @@ def reading_notes(table: Table, schema: Schema) -> list[str]:
     by_reason: dict[str, list[str]] = {}
     for name in schema.having(IGNORED):
         by_reason.setdefault(schema.reasons[name], []).append(f"'{name}'")
-    notes += [f"Left out {listed(names)}: {reason}." for reason, names in by_reason.items()]
+    for reason, names in by_reason.items():
+        said = f"each{reason[2:]}" if len(names) > 1 and reason.startswith("it ") else reason
+        notes.append(f"Left out {listed(names)}: {said}.")
     if schema.filled_down:
         notes.append(
             f"A value given on a group's first row is repeated below it in: {listed(schema.filled_down)}."

@@ -25,6 +25,7 @@ _NUMBER = re.compile(
 _MULTIPLE = re.compile(
     r"(?:(?P<e3>[kK]|thousand|千)|(?P<e4>万)|(?P<e6>M|(?i:mio\.?|million(?:s|en)?)|百万))(?![a-zA-Z])"
 )
+_OF_A_STRENGTH = re.compile(r"f'?c['mku]{0,2}|f[rf]|[PF]u")  # 0.8fc is a stress level
 _RUNOUT_SUFFIX = re.compile(rf"\(?(?:[+*→↑>]+|->|(?i:{RUNOUT_WORDS}|r\.?o\.?|dl))\)?$")
 
 
@@ -91,7 +92,7 @@ def parse_number(text: str) -> Typed | None:
     exponent = int(match["exponent"] or 0)
     if multiple := _MULTIPLE.match(rest):
         exponent, rest = exponent + int(str(multiple.lastgroup)[1:]), rest[multiple.end() :]
-    unit = rest.strip()
+    unit = "" if _OF_A_STRENGTH.fullmatch(rest) else rest.strip()
     if unit and not is_unit(unit, beside_number=True):
         return None
     if match["power"]:

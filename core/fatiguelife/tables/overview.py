@@ -1,5 +1,7 @@
 """A first look at the tests: statistics, histograms, correlations, the S-N scatter and doubtful rows."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from fatiguelife.arrays import Floats
@@ -35,7 +37,7 @@ def _target_axis(dataset: Dataset) -> Axis:
 
 def statistics(dataset: Dataset) -> Finding:
     known = {name: values[~np.isnan(values)] for name, values in _numbers(dataset).items()}
-    measures = {
+    measures: dict[str, Callable[[Floats], object]] = {
         "Values": len,
         "Blanks": lambda values: len(dataset) - len(values),
         "Distinct": lambda values: len(np.unique(values)),
@@ -80,7 +82,7 @@ def _bars(values: Floats) -> Bars:
     if np.ptp(levels) <= 40 * step:
         return Bars(levels, counts.astype(float), 0.8 * step)
     bins = int(np.clip(np.sqrt(len(values)), 6, 40))
-    width = np.ptp(levels) / bins
+    width = float(np.ptp(levels)) / bins
     counts = np.bincount(np.minimum((values - levels[0]) / width, bins - 1).astype(int))
     return Bars(levels[0] + width * (np.arange(bins) + 0.5), counts.astype(float), 0.92 * width)
 
@@ -133,7 +135,8 @@ def scatter(dataset: Dataset) -> Chart:
                 layers.append(Points(x, y, name, colour, "arrow" if is_runout else "dot", tests.rows))
     title = "S-N scatter" if dataset.loading else "The target and its closest input"
     title += f" ({len(some):,} of {len(dataset):,} tests)" if len(some) < len(dataset) else ""
-    return Chart(title, *(axes if dataset.is_life else axes[::-1]), tuple(layers))
+    across, up = axes if dataset.is_life else axes[::-1]
+    return Chart(title, across, up, tuple(layers))
 
 
 def _series(dataset: Dataset, drawn: int) -> dict[str, np.ndarray]:
@@ -157,10 +160,6 @@ def doubtful_rows(dataset: Dataset) -> Finding:
     title = "Duplicates and likely outliers"
     if not (found := flags(dataset)):
         return Finding(title, ("None found.",))
-    columns = {
-        "Row": [each.row for each in found],
-        "Column": [each.column for each in found],
-        "Why": [each.reason for each in found],
-    }
+    columns = dict(zip(("Row", "Column", "Why"), zip(*found, strict=True), strict=True))
     advice = "These rows are used. Leave one out only if you know that its test or its record was at fault."
     return Finding(title, (advice,), (ResultTable("Flagged rows", columns),))

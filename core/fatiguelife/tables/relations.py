@@ -80,4 +80,4 @@ def correlation_within(first: Floats, second: Floats, groups: Floats) -> float:
         each - (np.bincount(index, each) / np.bincount(index))[index]
         for each in (ranks(first), ranks(second))
     ]
-    return correlation(*centred)
+    return correlation(centred[0], centred[1])

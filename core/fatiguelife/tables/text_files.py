@@ -38,7 +38,7 @@ def separator_of(text: str) -> str:
         _DECIMAL_COMMA.sub(r"\1\2", line) if _SEPARATED.fullmatch(line) else line for line in richest
     )
     dialect = Sniffer().sniff(sample, delimiters=list(",;\t| ")) if sample.strip() else None
-    return dialect.delimiter if dialect else ""
+    return (dialect and dialect.delimiter) or ""
 
 
 def text_grid(text: str, separator: str) -> Grid:

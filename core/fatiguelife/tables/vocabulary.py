@@ -12,6 +12,7 @@ def _pattern(*alternatives: str) -> re.Pattern[str]:
 
 NO_VALUE = {"-", "--", "---", "/", "\\", "?", "??", ".", "x", "×", "无", "未测", "缺失", "missing", "unknown"}
 NO_VALUE |= {"n/a", "n.a.", "n.a", "na", "<na>", "nan", "nat", "null", "n.d.", "n.d", "k.a."}
+DITTO = {"〃", "同上", "ditto", "do.", "dto.", '"', "''"}
 PLAIN_RUNOUT_WORDS = r"run[ _-]?out|censor|durchl|未|越出|溢出|截尾|删失|fail|break|broke|bruch|surviv"
 RUNOUT_WORDS = (
     r"\brun[ -]?outs?\b|\bran out|censor\w*|\bsurviv\w*|\bsuspen\w*|\bun(?:broken|failed)|\bintact|\bstopped"
@@ -32,7 +33,8 @@ UNIT = _pattern(
 SHORT_UNITS = {"d", "h", "s", "m", "min", "N", "K", "in"}  # these are names as often as units
 SCALE = _pattern(
     r"(?:in )?(?:[×x*] ?)?(?:10\^?\d|1e\+?0?\d|1[,. ]?000(?:[,. ]?000)?|mio\.?|millions?|thousands?)"
-    r"(?: \w+)?"
+    r"(?: \w+)?",
+    r"l(?:og|g)(?:10)? ?\(?(?:n|cycles)\)?",
 )
 
 _SYMBOL = r"(?:s|σ|sigma|sig|f|p|ε|eps|τ)"
@@ -44,6 +46,7 @@ LIFE = _pattern(
     r"|^(?:l[ogn]+ ?(?:10)? ?)?2? ?n ?f\b",
     r"^l(?:og|g|n) ?(?:10)? ?n\b|^n (?:fail\w*|exp|test|u|b)$|lastspiel|schwingspiel|lastwechsel|zyklen"
     r"|lebensdauer",
+    r"^(?:mean|average|avg|median|pred\w*|calc\w*) (?:l[og]+ ?)?nf?$|^nf? ?(?:mean|avg|av|m|pred|calc?)$",
     r"寿命|循环次数|循环数|疲劳次数|破坏次数|加载次数|作用次数|周次|^次数$",
 )
 TO_FAILURE = _pattern(r"fail|life|lives|^n ?f\b|bruch|lebensdauer|寿命|破坏")
@@ -58,8 +61,9 @@ DERIVED = _pattern(
     r"initiat|first crack|berechn|mittel|grenz|预测|计算|平均|拟合",
 )
 OUR_RESULTS = _pattern(r"^(?:predicted|p\d\d|outside range)$")
-DURATION = _pattern(
-    r"time to fail|test (?:duration|time)|^duration$|versuchsdauer|prüfdauer|laufzeit|试验时[间长]"
+AFTER_THE_TEST = _pattern(
+    r"at fail|failure (?:strain|deflection|displacement|time)|bruchdehnung",
+    r"time to fail|test (?:duration|time)|^duration$|versuchsdauer|prüfdauer|laufzeit|试验时[间长]",
 )
 PROBABILITY = _pattern(
     r"probabilit|\bprob\b|reliability|\brank\b|wahrscheinlichkeit|概率|可靠度|存活率|保证率"
@@ -141,6 +145,7 @@ REMARK = _pattern(
     r"|\byear (?:publ|of publ)|publi\w+ year",
     r"bemerkung|kommentar|anmerkung|datum|prüfer|备注|说明|日期",
 )
+COUNT = _pattern(r"^(?:count|(?:number|no) of (?:specimens|tests|samples)|anzahl)$")
 DATE = _pattern(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d{4}/\d\d?/\d\d?")
 GROUP = _pattern(
     r"^(?:first |data |test |testing |cast\w* |concrete )?(?:authors?|references?|refs?|stud(?:y|ies)"

@@ -13,6 +13,7 @@ from fatiguelife.errors import FatigueLifeError
 from fatiguelife.tables.addresses import address, listed
 from fatiguelife.tables.grid import Grid, grid_of
 from fatiguelife.tables.numbers import NOT_CALCULATED
+from fatiguelife.tables.ods_survey import without_strays
 from fatiguelife.tables.xlsx_survey import Survey, survey
 
 
@@ -37,7 +38,10 @@ class Workbook:
         with _refusing_damage():
             self._zip = ZipFile(io.BytesIO(content)) if content.startswith(b"PK") else None
             self._parts = self._zip.namelist() if self._zip else []
-            self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+            self._is_ods = "content.xml" in self._parts
+            lighter = without_strays(self._zip) if self._zip and self._is_ods else None
+            self._book = CalamineWorkbook.from_filelike(lighter or io.BytesIO(content))
+        self._notes = ["Not read: values past a thousand empty rows or columns."] if lighter else []
         sheets = [each for each in self._book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         self.sheets = tuple(each.name for each in sheets)
         self.visible_sheets = tuple(each.name for each in sheets if each.visible == SheetVisibleEnum.Visible)
@@ -50,13 +54,13 @@ class Workbook:
             book = (
                 CalamineWorkbook.from_filelike(found.without_strays) if found.without_strays else self._book
             )
-            has_merges = "content.xml" not in self._parts  # the reader gives none for .ods
+            has_merges = not self._is_ods  # the reader gives none for .ods
             sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
             grid = _grid(sheet, set(found.uncalculated) - set(found.strays))
             if has_merges:
                 _fill_merged(grid, sheet)
         strays = listed(address(*cell) for cell in found.strays)
-        return grid, [f"Not read, as far from the table: {strays}."] if strays else []
+        return grid, [f"Not read, as far from the table: {strays}."] if strays else self._notes
 
 
 def _grid(sheet: CalamineSheet, uncalculated: set[tuple[int, int]]) -> Grid:

@@ -42,8 +42,7 @@ class Survey:
 
 def survey(book: ZipFile, sheet: str) -> Survey:
     part = _part_of(book, sheet)
-    if sum(book.getinfo(name).file_size for name in _needed(book, part)) > _MOST_BYTES:
-        raise FatigueLifeError(f"Unpacked, it is far past the limit of {limits.TABLE_CELLS:,} cells.")
+    require_unpacked_size(book, _needed(book, part))
     # Some writers store 0 for every formula, and ask the spreadsheet to calculate on opening.
     is_stale = b'fullCalcOnLoad="1"' in book.read("xl/workbook.xml")
     no_result = re.compile(_NO_RESULT % (b"0?" if is_stale else b""))
@@ -60,6 +59,11 @@ def survey(book: ZipFile, sheet: str) -> Survey:
         return Survey(uncalculated, [], None)
     area = _populated_area(book, part)
     return Survey(uncalculated, *_cut_to(book, part, area)) if area else Survey(uncalculated, [], None)
+
+
+def require_unpacked_size(book: ZipFile, parts: list[str]) -> None:
+    if sum(book.getinfo(name).file_size for name in parts) > _MOST_BYTES:
+        raise FatigueLifeError(f"Unpacked, it is far past the limit of {limits.TABLE_CELLS:,} cells.")
 
 
 def _place(letters: bytes, row: bytes) -> tuple[int, int]:

@@ -61,6 +61,8 @@ def set_aside_remarks(draft: Draft) -> None:
             not column.is_numeric and words.DATE.match(column.labelled[0][0])
         ):
             draft.ignore(column, "it holds remarks or records")
+        elif says(words.COUNT, column.name) and column.distinct > 1:
+            draft.ignore(column, "it counts specimens, but each row is taken as one test")
         elif is_scrap and not (starts_groups(column) and column.distinct > 1):
             draft.ignore(column, "it has no name and few values")
 

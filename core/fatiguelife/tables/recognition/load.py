@@ -56,13 +56,15 @@ def _named_stress(draft: Draft, life: Column) -> Column | None:
     def merit(column: Column) -> tuple[object, ...]:
         rank = _STRESSES.index(load_kind(column))
         is_stress = not says(words.FORCE, column.name) and unit_key(column.unit) not in ("kn", "n")
+        fall, fullness = _fall(column, life), round(column.share_known, 1)
         return (
             column.distinct > 1,
-            round(column.share_known, 1),
+            fall > -_CLEAR_FALL,
+            fullness,
             is_level(column, column.known),
             is_stress,
             rank,
-            _fall(column, life),
+            fall,
         )
 
     named = [
@@ -131,11 +133,13 @@ def _set_aside_restated(draft: Draft, stress: Column, is_complete: bool) -> None
         or (name not in draft.roles and not column.is_numeric)
     ]
     groupings = [sample(each.labelled[1]) for each in dividers[:_MOST_GROUPINGS]]
-    for column in draft.free_numbers():
+    for column in draft.free():
         kind = None if _is_symbol(column) else load_kind(column)
         is_other_peak = kind in _PEAKS and load_kind(stress) is not words.AMPLITUDE
         is_named = (
             kind is words.LEVEL_NUMBER or is_other_peak or (is_complete and kind not in (None, words.RATIO))
         )
-        if is_named or relations.restates(sample(column.values), base, groupings):
+        if not column.is_numeric:  # levels I, II, III; but "Load: bending" is a category
+            is_named = is_named and says(words.SAYS_LEVEL, column.name)
+        if is_named or (column.is_numeric and relations.restates(sample(column.values), base, groupings)):
             draft.ignore(column, f"it restates the loading that '{stress.name}' gives")

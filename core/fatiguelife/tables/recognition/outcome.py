@@ -93,7 +93,7 @@ def set_aside_restated_target(draft: Draft, target: Column, is_life: bool) -> No
         name = column.name
         if is_life:
             is_named = (lives.counts_cycles(column, True) and not _is_treatment(column)) or says(
-                words.DURATION, name
+                words.AFTER_THE_TEST, name
             )
         else:  # such as "test / predicted"
             is_named = "/" in split_unit(name)[0] and f" {spelt(target.name)} " in f" {spelt(name)} "

@@ -26,6 +26,7 @@ class Editor(QObject):
         super().__init__(parent)
         self._workspace = workspace
         self._pending: list[Change] = []
+        self._last: State | None = None
         self._forget()
         workspace.opened.connect(self._forget)
         workspace.changed.connect(self._record)
