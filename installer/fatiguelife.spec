@@ -76,7 +76,8 @@ def version_resource(description):
 analysis = Analysis(
     [str(HERE / "launcher.py")],
     pathex=[str(HERE.parent / root) for root in ("core", "app", "resources")],
-    hiddenimports=[module for package in PACKAGES for module in collect_submodules(package)],
+    # chardet is compiled, which hides what it imports.
+    hiddenimports=[module for package in [*PACKAGES, "chardet"] for module in collect_submodules(package)],
     datas=[data for package in PACKAGES for data in collect_data_files(package)],
     excludes=UNUSED_MODULES,
     module_collection_mode={"fatiguelife": "pyz+py"},  # the exported Python file is an excerpt of the source

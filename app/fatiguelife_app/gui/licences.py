@@ -10,12 +10,14 @@ import fatiguelife_resources
 BUNDLED_NOTICES = "licences"  # the bundle's folder for what `notices` gave when it was built
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 _QT = """\
-FatigueLife uses Qt and Qt for Python (PySide6 and Shiboken6) {version}, © The Qt Company Ltd and other
-contributors, unchanged and under the GNU Lesser General Public License, version 3.
+FatigueLife uses Qt and Qt for Python (PySide6 and Shiboken6) {version},
+© The Qt Company Ltd and other contributors, unchanged and under the GNU
+Lesser General Public License, version 3.
 
-They are separate shared libraries, in the folders PySide6 and shiboken6 among the program's files. You may
-replace them with your own build of a compatible version. Their source, with the notices of the third-party
-code inside Qt, is at https://code.qt.io.
+They are separate shared libraries, in the folders PySide6 and shiboken6 among
+the program's files. You may replace them with your own build of a compatible
+version. Their source, with the notices of the third-party code inside Qt, is
+at https://code.qt.io.
 
 """
 

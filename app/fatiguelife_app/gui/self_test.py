@@ -22,6 +22,7 @@ from fatiguelife_app.gui.window import TABS, MainWindow, icon
 from fatiguelife_resources.examples import EXAMPLES
 
 STUDY = "methods"  # the one that needs scikit-learn
+OLD_TEXT = "Prüfkörper;Smax;N\nA;0,9;120\nB;0,85;950\nC;0,8;4100\nD;0,75;33000\nE;0,7;270000\n"
 
 
 def self_test() -> int:
@@ -48,11 +49,14 @@ def self_test() -> int:
 
 def _steps(driver: Driver, folder: Path) -> Iterator[str]:
     window, workspace = driver.window, driver.workspace
+    (folder / "old.csv").write_bytes(OLD_TEXT.encode("cp1252"))
+    driver.open(folder / "old.csv")
+    _require(workspace.dataset and workspace.dataset.loading, "A text file in an old encoding was misread.")
     for example in EXAMPLES.values():
         driver.open(Path(copy(example.path, folder)))
         _require(workspace.dataset, workspace.problem)
     driver.open(folder / EXAMPLES["fatigue"].path.name)
-    yield "open the examples"
+    yield "open text files and a workbook"
 
     tab: Any = window.show_tab("Augmentation")
     for name in reversed(AUGMENTERS):
