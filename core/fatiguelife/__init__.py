@@ -22,6 +22,7 @@ _HOMES = {
     "curves": "sn.questions",
     "damage": "sn.questions",
     "distributions": "sn.distributions",
+    "fit_finding": "sn.fit_report",
     "fit_sn": "sn.series",
     "published_curve": "sn.published.registry",
     "export": "storage.exporting",

@@ -138,3 +138,11 @@ def test_published_curves_are_overlaid_scored_and_checked_for_loading_type(model
     assert scores["tests_in_range"][1:] == [60, 20]
     assert scores["rmse"][1] == pytest.approx(0.2, abs=0.04)
     assert len(layers(fatiguelife.compare_published(), Line, "solid")) == 9
+
+
+def test_a_curve_is_dashed_beyond_its_own_tests_though_another_r_was_tested_there():
+    table = table_of_three_ratios()
+    kept = (table["R"] > 0.1) | (table["Smax"] <= 0.7)
+    model = fatiguelife.train({name: column[kept] for name, column in table.items()}, method="linear")
+    (median,) = layers(fatiguelife.curves(model, {"R": 0.1}), Line, "solid")
+    assert 0.7 <= median.y[~np.isnan(median.x)].max() < 0.72

@@ -71,3 +71,9 @@ def test_the_simulation_can_be_cancelled():
     progress.stop.set()
     with pytest.raises(Cancelled):
         fit_sn(fatigue_tests(stop=6.5), progress=progress)
+
+
+def test_wide_scatter_at_low_stress_does_not_ruin_the_curve_at_high_stress():
+    tests = fatigue_tests(15, scatter=lambda stress: 0.1 * 30 ** ((0.9 - stress) / 0.3))
+    lowest, middle, highest = fit_sn(tests).design_log_life(np.c_[[0.6, 0.75, 0.9]])
+    assert lowest >= middle >= highest > 1

@@ -12,7 +12,7 @@ from fatiguelife.storage.project import open_project
 from fatiguelife.tables.opening import open_table
 from fatiguelife_app.cli.console import print_json, print_notes, progress_bar
 from fatiguelife_app.cli.options import add_settings
-from fatiguelife_app.cli.plan_options import add_case, given_case, given_plan, write_findings
+from fatiguelife_app.cli.plan_options import add_case, add_outputs, given_case, given_plan, write_findings
 
 KINDS = (DamageOptions, FitOptions)
 
@@ -31,14 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_case(parser, "An input that the spectrum lacks")
     add_settings(parser, KINDS)
-    parser.add_argument("--json", action="store_true", help="Print the results as JSON")
-    parser.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        metavar="OUT",
-        help=".xlsx or .csv for the blocks; .png, .svg or .pdf for the figure",
-    )
+    add_outputs(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:

@@ -38,6 +38,12 @@ def add_published(parser: argparse.ArgumentParser, purpose: str) -> None:
     )
 
 
+def add_outputs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the results as JSON")
+    endings = ".xlsx or .csv for the tables; .png, .svg or .pdf for the last figure"
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help=endings)
+
+
 def given_plan(arguments: argparse.Namespace, kinds: Iterable[type[Settings]], plan: CurvePlan) -> CurvePlan:
     """The plan with the options that the user typed."""
     settings = {name: value for kind in kinds for name, value in given_settings(arguments, kind).items()}

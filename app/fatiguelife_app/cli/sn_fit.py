@@ -1,7 +1,6 @@
 """`fatiguelife sn-fit`: classical lines and design curves, straight from a table."""
 
 import argparse
-from pathlib import Path
 
 from fatiguelife.sn.distributions import distributions
 from fatiguelife.sn.findings import comparison_finding
@@ -11,7 +10,7 @@ from fatiguelife.sn.plan import CurvePlan
 from fatiguelife.sn.series import fit_sn
 from fatiguelife_app.cli.console import print_json, print_notes, progress_bar
 from fatiguelife_app.cli.options import add_settings
-from fatiguelife_app.cli.plan_options import add_published, given_plan, write_findings
+from fatiguelife_app.cli.plan_options import add_outputs, add_published, given_plan, write_findings
 from fatiguelife_app.cli.table_options import add_table_arguments, read_table
 
 KINDS = (FitOptions, PublishedOptions)
@@ -24,14 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--distributions", action="store_true", help="Also fit lognormal and Weibull at each level"
     )
     add_published(parser, "score against the tests")
-    parser.add_argument("--json", action="store_true", help="Print the results as JSON")
-    parser.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        metavar="OUT",
-        help=".xlsx or .csv for the tables; .png, .svg or .pdf for the last figure asked for",
-    )
+    add_outputs(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:

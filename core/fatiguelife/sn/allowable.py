@@ -26,9 +26,6 @@ class AllowableLoad:
     stress: float  # the maximum stress, in the model's unit
     outside_range: str  # empty, or the inputs that are then outside the tested range
 
-    def __float__(self) -> float:
-        return self.stress
-
 
 def load_on_model(model: LifeModel, case: Cases, requirement: Requirement, hold: str) -> AllowableLoad:
     model.require_curve()

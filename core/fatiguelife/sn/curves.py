@@ -10,13 +10,14 @@ from fatiguelife.dataset import Cases, Dataset
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.model.life_model import LifeModel
 from fatiguelife.results import Finding
-from fatiguelife.sn.conditions import Conditions, loaded, loading_of, ratios, value_label
+from fatiguelife.sn.conditions import Conditions, loaded, loading_of, value_label
 from fatiguelife.sn.drawing import LIFE_AXIS, points_of, stress_axis
-from fatiguelife.sn.family import belonging, family_values, legend, sweep, sweep_layers, sweep_table
+from fatiguelife.sn.family import Sweep, belonging, family_values, legend, sweep, sweep_layers, sweep_table
 from fatiguelife.sn.options import CurveOptions, PublishedOptions
 from fatiguelife.sn.published.comparison import overlays
 
 POINTS = 33
+FEWEST_OWN = 5  # tests of a curve's kind, to show where that kind was tested
 BELOW, ABOVE = 0.25, 0.1  # how far the curves go on beyond the tests, as shares of the tested range
 
 
@@ -29,22 +30,10 @@ def sn_curves(
     options = replace(options, hold=_held(dataset, options))
     conditions, stress = Conditions(dataset, options.hold), _stresses(model, case)
     members = _members(conditions, case.x[0], options)
-    sweeps = []
-    for label, x, _ in members:
-        reached = (
-            stress > conditions.described(x[None])[0, conditions.load]
-            if options.hold == "Smin"
-            else stress > 0
-        )
-        if not reached.any():
-            raise FatigueLifeError(f"There is no curve for {label}: Smin must be below the maximum stress.")
-        if conditions.load is not None and options.hold == "R" and ratios(loading, x[None])[0] == 1:
-            raise FatigueLifeError("There is no curve for R = 1: the load then never changes.")
-        sweeps.append(
-            sweep(
-                model, label, loaded(loading, x, stress[reached], options.hold), case, options.probabilities
-            )
-        )
+    sweeps, as_tested = [], options.hold == Conditions.of(dataset).held
+    for label, x, tests in members:
+        found = sweep(model, label, _loads(conditions, label, x, stress), case, options.probabilities)
+        sweeps.append(_marked_beyond(found, dataset.take(tests & as_tested)))
 
     layers: list[Layer] = []
     for colour, each in enumerate(sweeps):
@@ -61,20 +50,38 @@ def sn_curves(
         lives = model.quantiles(case.x[:1], (0.05, 0.95), case.groups[:1])[0]
         layers.append(Line(lives, case.x[[0, 0], loading.stress], "This case, 5 to 95 %", NEUTRAL))
 
-    held = (
-        f"{options.hold} held"
-        if conditions.load is not None
-        else "at the tests' own R, which the table does not give"
-    )
-    title = f"S-N curves, {held}" if conditions.load is not None else "S-N curves"
+    title, held = f"S-N curves, {options.hold} held", f"Each curve is drawn with {options.hold} held."
+    if conditions.load is None:
+        title, held = "S-N curves", "The curves hold at the tests' own R, which the table does not give."
     chart = Chart(title, LIFE_AXIS, stress_axis(dataset), tuple(layers))
     table = sweep_table("S-N curves", dataset, sweeps, options)
-    sentences = (
-        f"Each curve is drawn {'with ' * (conditions.load is not None)}{held}. {legend(options)}",
-        *case.notes,
-        *overlay.sentences,
-    )
+    sentences = (f"{held} {legend(options)}", *case.notes, *overlay.sentences)
     return Finding("S-N curves", sentences, (table, *overlay.tables), (chart,))
+
+
+def _loads(conditions: Conditions, label: str, x: Floats, stress: Floats) -> Floats:
+    """The case at each of these stresses that makes a cycle with what is held."""
+    if conditions.load is not None:
+        held = conditions.described(x[None])[0, conditions.load]
+        if conditions.held == "R" and held == 1:
+            raise FatigueLifeError("There is no curve for R = 1: the load then never changes.")
+        if conditions.held == "Smin" and not len(stress := stress[stress > held]):
+            raise FatigueLifeError(f"There is no curve for {label}: Smin must be below the maximum stress.")
+    return loaded(conditions.loading, x, stress, conditions.held)
+
+
+def _marked_beyond(curve: Sweep, own: Dataset) -> Sweep:
+    """Well beyond the stresses of its own tests a curve is extrapolated, wherever other kinds were tested."""
+    if len(own) < FEWEST_OWN:
+        return curve
+    position = loading_of(own).stress
+    tested, stress = own.x[:, position], curve.x[:, position]
+    reach = BELOW * np.ptp(tested)
+    beyond = (stress < tested.min() - reach) | (stress > tested.max() + reach)
+    mark = f"{own.inputs[position].name} (untested combination)"
+    return replace(
+        curve, outside=[said or mark * bool(far) for said, far in zip(curve.outside, beyond, strict=True)]
+    )
 
 
 def _held(dataset: Dataset, options: CurveOptions) -> str:

@@ -22,7 +22,7 @@ MOST_NAMED = 5
 BINS = 24
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Damage:
     damage: float  # on median lives, over all repeats
     repeats_to_failure: float  # of the spectrum, on median lives
@@ -38,7 +38,7 @@ class Damage:
         title = f"Damage check: {'pass' if self.passes else 'FAIL'}"
         return Finding(title, self.sentences, (self.blocks,), (self.chart,))
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return str(self.finding())
 
 
@@ -94,7 +94,9 @@ def miner_sum(
         design_repeats=design_repeats,
         outside_share=float(shares[beyond].sum()),
         passes=passes,
-        blocks=ResultTable("Damage by block", columns, lives=("life", "design_life")),
+        blocks=ResultTable(
+            "Damage by block", columns, lives=tuple(sorted({"life", "design_life"} & set(columns)))
+        ),
         sentences=(verdict, *sentences),
         chart=_chart(stress_axis(model.dataset), stress, shares, beyond),
     )

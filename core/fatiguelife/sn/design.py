@@ -6,6 +6,7 @@ from fatiguelife.arrays import Floats
 from fatiguelife.sn.classical import ClassicalFit, standard_error
 from fatiguelife.sn.tolerance import ToleranceLimit
 
+KNOTS = 9
 END_SPAN = 0.05  # the share of the tested range over which an end slope is taken
 
 
@@ -53,9 +54,12 @@ def _along_stress(limit: ToleranceLimit, cases: Floats, confidence: float) -> Fl
     def at(level: Floats | float) -> Floats:
         return limit.log_life(fit.at_stress(cases, level))
 
-    # Where growing scatter bends the limit back, its value at the lowest stress caps the rest.
-    at_low = at(low)
-    life = np.minimum(at(np.clip(stress, low, high)), at_low)
+    # Growing scatter can bend the limit back. A lighter load is no worse than a heavier one, so there the
+    # curve keeps the life that it reached at a higher stress.
+    knots = np.linspace(low, high, KNOTS)
+    at_knots = np.column_stack([at(knot) for knot in knots])
+    reached = np.where(knots >= stress[:, None], at_knots, -np.inf).max(1)
+    life = np.minimum(np.maximum(at(np.clip(stress, low, high)), reached), at_knots.max(1))
     if low <= stress.min() and stress.max() <= high:
         return life
 
@@ -66,7 +70,7 @@ def _along_stress(limit: ToleranceLimit, cases: Floats, confidence: float) -> Fl
     )
     fall = chord @ limit.coefficients
     doubt = stdtrit(fit.freedom, confidence) * standard_error(chord, limit.covariance)
-    below = np.minimum(fall - doubt, (at_low - at(low + step)) / step)
-    above = np.maximum(fall + doubt, (at(high - step) - at(high)) / step)
+    below = np.minimum(fall - doubt, (at_knots[:, 0] - at(low + step)) / step)
+    above = np.maximum(fall + doubt, (at(high - step) - at_knots[:, -1]) / step)
     gain = np.maximum(below, 0) * np.maximum(low - stress, 0)
     return life + gain - np.maximum(above, 0) * np.maximum(stress - high, 0)

@@ -138,6 +138,9 @@ def _about(fits: SnFit, series: Series) -> str:
         parts.append(f"Differences in {', '.join(series.pooled)} count as scatter.")
     if low != high:
         parts.append(f"For design, σ runs from {high:.2g} at the highest stress to {low:.2g} at the lowest.")
+    design = _curves(fits, series)[3]
+    if design[0] <= design[1]:
+        parts.append("Its design curve is flat at low stress, where tests are too few or too scattered.")
     if (lack := fit.lack_of_fit) and lack.p_value < SIGNIFICANT:
         parts.append(
             f"The tests depart from this line (lack of fit {lack.test} = {lack.statistic:.3g}, "

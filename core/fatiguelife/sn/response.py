@@ -8,7 +8,7 @@ from fatiguelife.dataset import Cases, Dataset
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.model.life_model import LifeModel
 from fatiguelife.results import Finding
-from fatiguelife.sn.conditions import value_label
+from fatiguelife.sn.conditions import Conditions, value_label
 from fatiguelife.sn.drawing import LIFE_AXIS
 from fatiguelife.sn.family import belonging, family_values, legend, sweep, sweep_layers, sweep_table
 from fatiguelife.sn.options import CurveOptions
@@ -29,9 +29,11 @@ def response_curves(model: LifeModel, case: Cases, options: CurveOptions) -> Fin
     x[:, position] = grid
 
     if options.family:
-        second = dataset.position(options.family)
-        if second == position:
-            raise FatigueLifeError(f"{variable.name} cannot both run along the curves and tell them apart.")
+        second = (Conditions(dataset, options.hold) if dataset.loading else dataset).position(options.family)
+        if second in (position, len(dataset.inputs)):
+            raise FatigueLifeError(
+                f"A family needs an input other than {variable.name}, not {options.family}."
+            )
         values = family_values(dataset.inputs[second], dataset.x[:, second], options.family_values)
         members = belonging(dataset.inputs[second], dataset.x[:, second], values)
         varied = np.arange(len(dataset.inputs)) == second
@@ -43,10 +45,10 @@ def response_curves(model: LifeModel, case: Cases, options: CurveOptions) -> Fin
     layers: list[Layer] = []
     for colour, chosen in [(NEUTRAL, ~np.any(members, 0)), *enumerate(members)]:
         # A run-out's arrow would point along the wrong axis here, so it is drawn faint.
-        for kept, label in [(chosen & ~dataset.runout, ""), (chosen & dataset.runout, "Run-outs")]:
-            if kept.any():
-                style = "faint" if label else "dot"
-                layers.append(Points(tested[kept], dataset.y[kept], label, colour, style, dataset.rows[kept]))  # type: ignore[arg-type]
+        failed, stopped = chosen & ~dataset.runout, chosen & dataset.runout
+        layers.append(Points(tested[failed], dataset.y[failed], "", colour, "dot", dataset.rows[failed]))
+        if stopped.any():
+            layers.append(Points(tested[stopped], dataset.y[stopped], "Run-outs", colour, "faint"))
     for colour, each in enumerate(sweeps):
         layers += sweep_layers(
             each, position, options.probabilities, colour, alone=len(sweeps) == 1, upright=True

@@ -41,7 +41,7 @@ class Series:
         return _of_failed_kinds(conditions, self.fit.chosen, cases), spanned[:, :-1][:, others].all(1)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class SnFit:
     conditions: Conditions
     options: FitOptions  # with the form that was used
@@ -80,6 +80,11 @@ class SnFit:
     @property
     def design_label(self) -> str:
         return f"Design curve {100 * self.options.survival:g}/{100 * self.options.confidence:g}"
+
+    def __repr__(self) -> str:
+        return "\n".join(
+            f"{each.label}: {each.fit.equation}, σ = {each.fit.sigma:.5g}" for each in self.series
+        )
 
     def governing(self, cases: Floats) -> list[tuple[Series, Mask]]:
         """Each series with the cases that it answers for.
