@@ -82,7 +82,8 @@ def test_a_data_frame():
 
 
 LAYOUTS = {
-    "titles and notes": [["Fatigue tests"], [], ["Series 4", None, "2024"], [], HEADER, *TESTS, [], ["* stopped"], ["Checked", "AB"]],
+    "titles and notes": [["Fatigue tests"], [], ["Series 4", None, "2024"], [], HEADER, *TESTS, [],
+        ["* stopped"], ["Checked", "AB"]],
     "title right above": [["Table 3"], HEADER, *TESTS, ["Note: all beams failed at midspan"]],
     "details above": [["Project", "Bridge A"], ["Frequency", 10], ["Strength", 42.5], HEADER, *TESTS],
     "details with colons": [["Project:", "Bridge A", "North"], HEADER, *TESTS],
@@ -92,24 +93,32 @@ LAYOUTS = {
     "blank column": [[a, None, b, None, c] for a, b, c in [HEADER, *TESTS]],
     "title over a blank column": [[None, "Tests"], *([a, None, b, c] for a, b, c in [HEADER, *TESTS])],
     "unit row": [HEADER, ["[-]", "-", "cycles"], *TESTS],
-    "unit row with a scale": [["Smax", "R", "N"], ["-", "-", "10^3"], *([s, r, n / 1000] for s, r, n in TESTS)],
+    "unit row with a scale": [["Smax", "R", "N"], ["-", "-", "10^3"],
+        *([s, r, n / 1000] for s, r, n in TESTS)],
     "group row": [["Loading", None, "Result"], HEADER, *TESTS],
     "repeated group row": [["Loading", "Loading", "Result"], HEADER, ["-", "-", "-"], *TESTS],
     "names over two rows": [["Stress", "Stress", "Cycles to"], ["level", "ratio", "failure"], *TESTS],
     "names over symbols": [["Stress level", "Stress ratio", "Fatigue life"], ["S", "R", "N"], *TESTS],
-    "parent of a life": [["Load", None, "Life (10^3 cycles)"], ["Smax", "R", "Test", "Predicted"], *([s, r, n / 1000, 7] for s, r, n in TESTS)],
+    "parent of a life": [["Load", None, "Life (10^3 cycles)"], ["Smax", "R", "Test", "Predicted"],
+        *([s, r, n / 1000, 7] for s, r, n in TESTS)],
     "ditto marks": [HEADER, *(["〃" if at % 2 else f"{s}fc", r, n] for at, (s, r, n) in enumerate(TESTS))],
     "parent of two": [["Stress", None, "Life"], ["max", "ratio", None], *TESTS],
     "numbered columns": [HEADER, [1, 2, 3], *TESTS],
     "repeated header": [HEADER, *TESTS[:3], [], HEADER, *TESTS[3:]],
-    "side table": [[*HEADER, None, "Level", "Mean N"], *([*row, None, row[0], 5] for row in TESTS[:3]), *TESTS[3:]],
-    "side table on the left": [["Mix", "kg", None, *HEADER], ["Cement", 400, None, *TESTS[0]], *([None] * 3 + row for row in TESTS[1:])],
-    "side table as long": [[*HEADER, None, "Sieve", "Passing"], *([*row, None, 1, 5] for row in TESTS), [None] * 4 + [2, 6]],
-    "table below": [HEADER, *TESTS, [], ["Static tests"], ["Cube", "Load", "Strength"], [1, 900, 40], [2, 945, 42]],
+    "side table": [[*HEADER, None, "Level", "Mean N"], *([*row, None, row[0], 5] for row in TESTS[:3]),
+        *TESTS[3:]],
+    "side table on the left": [["Mix", "kg", None, *HEADER], ["Cement", 400, None, *TESTS[0]],
+        *([None] * 3 + row for row in TESTS[1:])],
+    "side table as long": [[*HEADER, None, "Sieve", "Passing"], *([*row, None, 1, 5] for row in TESTS),
+        [None] * 4 + [2, 6]],
+    "table below": [HEADER, *TESTS, [], ["Static tests"], ["Cube", "Load", "Strength"], [1, 900, 40],
+        [2, 945, 42]],
     "table above": [["Cement", "Water", "Sand"], [400, 180, 700], [], HEADER, *TESTS],
-    "summary rows": [["Beam", *HEADER], *([f"B{i}", *row] for i, row in enumerate(TESTS)), ["Mean", 0.8, 0.15, 43293], ["Std. dev.", 0.09, 0.05, 6e4]],
+    "summary rows": [["Beam", *HEADER], *([f"B{i}", *row] for i, row in enumerate(TESTS)),
+        ["Mean", 0.8, 0.15, 43293], ["Std. dev.", 0.09, 0.05, 6e4]],
     "summaries inside": [HEADER, *TESTS[:2], ["Average", None, 230], *TESTS[2:], ["平均值", None, 123500]],
-    "spoilt specimen": [["Beam", *HEADER], ["B0", "broke", "-", "-"], *([f"B{i}", *row] for i, row in enumerate(TESTS, 1))],
+    "spoilt specimen": [["Beam", *HEADER], ["B0", "broke", "-", "-"],
+        *([f"B{i}", *row] for i, row in enumerate(TESTS, 1))],
     "a remark between": [HEADER, *TESTS[:3], ["Rig recalibrated"], *TESTS[3:]],
 }  # fmt: skip
 
@@ -360,7 +369,8 @@ def test_reloading_keeps_choices_and_follows_moved_rows(write):
 
 
 CELLS = st.sampled_from(
-    [*HEADER, "Smin", "N", "log N", "runout", "failed", "Author", "P", "MPa", "", "", "-", "x", "Mean", "#REF!", "0", "1", "-1",
+    [*HEADER, "Smin", "N", "log N", "runout", "failed", "Author", "P", "MPa", "", "", "-", "x", "Mean",
+    "#REF!", "0", "1", "-1",
      "0.5", "0,7", "1,234", "75%", ">2e6", "2000000", "1e308", "1e-300", "synthetic", "origin", '"']
 )  # fmt: skip
 

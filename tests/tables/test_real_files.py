@@ -1,6 +1,5 @@
 """The examples, and real tables with their known readings."""
 
-
 import numpy as np
 import pytest
 

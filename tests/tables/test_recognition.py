@@ -103,11 +103,16 @@ def test_an_unnamed_target_is_proposed_aloud():
 @pytest.mark.parametrize(
     ("name", "failed", "runout"),
     [
-        ("runout", 0, 1), ("Run-out", None, "x"), ("Runout?", "no", "yes"), ("failed", 1, 0), ("Failure", True, False),
-        ("censored", 1, 0), ("status", 1, 0), ("status", 0, 1), ("Status", "F", "S"), ("Result", "failure", "no failure"),
-        ("Remarks", "cracked at midspan", "did not fail"), ("", None, ">"), ("Durchläufer", "nein", "ja"), ("Bruch", "x", None),
-        ("Bemerkung", "Bruch", "Durchläufer"), ("备注", "破坏", "未破坏"), ("是否破坏", "是", "否"), ("Run out", "-", "✓"),
-        ("Failure mode", "shear", "run-out"), ("Note", None, "RO"), ("runout", "failed", None), ("Status", "A", "B"), ("event", 2, 1),
+        ("runout", 0, 1), ("Run-out", None, "x"), ("Runout?", "no", "yes"), ("failed", 1, 0),
+        ("Failure", True, False),
+        ("censored", 1, 0), ("status", 1, 0), ("status", 0, 1), ("Status", "F", "S"),
+        ("Result", "failure", "no failure"),
+        ("Remarks", "cracked at midspan", "did not fail"), ("", None, ">"), ("Durchläufer", "nein", "ja"),
+        ("Bruch", "x", None),
+        ("Bemerkung", "Bruch", "Durchläufer"), ("备注", "破坏", "未破坏"), ("是否破坏", "是", "否"),
+        ("Run out", "-", "✓"),
+        ("Failure mode", "shear", "run-out"), ("Note", None, "RO"), ("runout", "failed", None),
+        ("Status", "A", "B"), ("event", 2, 1),
     ],
 )  # fmt: skip
 def test_run_out_columns(name, failed, runout):
@@ -177,12 +182,19 @@ def test_a_sole_falling_input_is_proposed_unless_it_is_plainly_no_stress():
 @pytest.mark.parametrize(
     ("name", "values"),
     [
-        ("No.", np.arange(12)), ("Specimen", [f"B{i}" for i in range(12)]), ("Specimen", np.tile([1, 2, 3], 4)), ("试件编号", np.arange(12) * 7),
-        ("logN", np.log10(N).round(2)), ("kilocycles", N / 1000), ("q", np.log(N)), ("Test duration (h)", N / OTHER), ("Predicted life", N * OTHER),
-        ("P", np.tile([0.25, 0.5, 0.75], 4)), ("Failure probability", np.tile([0.25, 0.5, 0.75], 4)), ("i", np.tile([1, 2, 3], 4)),
-        ("log S", np.log10(S).round(3)), ("Stress range", 0.9 * S), ("Level", np.repeat([1, 2, 3, 4], 3)), ("σmax (MPa)", S * OTHER),
-        ("Pmax (kN)", S * OTHER), ("Mean N", N[::-1]), ("Strain at failure", OTHER), ("Count", [1] * 11 + [4]),
-        ("Stress level", np.repeat(["I", "II", "III", "IV"], 3)), ("Date", [f"2024-05-{1 + i % 3:02}" for i in range(12)]), ("Failure mode", ["shear", "flexure"] * 6), ("Empty", None),
+        ("No.", np.arange(12)), ("Specimen", [f"B{i}" for i in range(12)]),
+        ("Specimen", np.tile([1, 2, 3], 4)), ("试件编号", np.arange(12) * 7),
+        ("logN", np.log10(N).round(2)), ("kilocycles", N / 1000), ("q", np.log(N)),
+        ("Test duration (h)", N / OTHER), ("Predicted life", N * OTHER),
+        ("P", np.tile([0.25, 0.5, 0.75], 4)), ("Failure probability", np.tile([0.25, 0.5, 0.75], 4)),
+        ("i", np.tile([1, 2, 3], 4)),
+        ("log S", np.log10(S).round(3)), ("Stress range", 0.9 * S), ("Level", np.repeat([1, 2, 3, 4], 3)),
+        ("σmax (MPa)", S * OTHER),
+        ("Pmax (kN)", S * OTHER), ("Mean N", N[::-1]), ("Strain at failure", OTHER),
+        ("Count", [1] * 11 + [4]),
+        ("Stress level", np.repeat(["I", "II", "III", "IV"], 3)),
+        ("Date", [f"2024-05-{1 + i % 3:02}" for i in range(12)]), ("Failure mode", ["shear", "flexure"] * 6),
+        ("Empty", None),
     ],
 )  # fmt: skip
 def test_columns_that_are_left_out_with_a_reason(name, values):
@@ -194,10 +206,14 @@ def test_columns_that_are_left_out_with_a_reason(name, values):
 @pytest.mark.parametrize(
     ("name", "values"),
     [
-        ("Age", np.arange(1, 13)), ("f", OTHER), ("P", OTHER / 2000), ("Frequency (Hz)", 5), ("fc", 60 * S + OTHER / 5), ("Fibres", [0, 1] * 6),
-        ("Pulse velocity", np.log10(N) + OTHER / 30), ("Confining stress (MPa)", OTHER), ("Grade", ["C40", "c40 ", "C80"] * 4), ("Specimen size", [100, 150] * 6),
-        ("Freeze-thaw cycles", [0, 100, 200] * 4), ("Fracture energy", OTHER), ("Mix", ["A", "B"] * 6), ("Bar no.", [4, 6, 4, 8] * 3),
-        ("Fibre type", ["none", "steel"] * 6), ("Min. cover", OTHER), ("Direction", ["left", "right"] * 6), ("Curing", ["Mean", "Wet"] * 6),
+        ("Age", np.arange(1, 13)), ("f", OTHER), ("P", OTHER / 2000), ("Frequency (Hz)", 5),
+        ("fc", 60 * S + OTHER / 5), ("Fibres", [0, 1] * 6),
+        ("Pulse velocity", np.log10(N) + OTHER / 30), ("Confining stress (MPa)", OTHER),
+        ("Grade", ["C40", "c40 ", "C80"] * 4), ("Specimen size", [100, 150] * 6),
+        ("Freeze-thaw cycles", [0, 100, 200] * 4), ("Fracture energy", OTHER), ("Mix", ["A", "B"] * 6),
+        ("Bar no.", [4, 6, 4, 8] * 3),
+        ("Fibre type", ["none", "steel"] * 6), ("Min. cover", OTHER), ("Direction", ["left", "right"] * 6),
+        ("Curing", ["Mean", "Wet"] * 6),
     ],
 )  # fmt: skip
 def test_real_inputs_are_kept(name, values):

@@ -122,7 +122,7 @@ def _values(column: Column, variable: Variable) -> Floats:
 
 
 def _loading(given: _Given, dataset: Dataset, loading: Loading) -> dict[int, Floats]:
-    """The loading's inputs, from columns named as in the model, as in the tests' file, or in the field's words."""
+    """The loading's inputs, from columns named as in the model, as in its file, or by custom."""
     stress = dataset.inputs[loading.stress]
     high, low, ratio = (
         given.inputs.pop(at, None) if at is not None else None

@@ -7,6 +7,7 @@ import numpy as np
 from fatiguelife.arrays import Floats, Mask
 from fatiguelife.dataset import Dataset
 from fatiguelife.results import life_text, number_text
+from fatiguelife.tables.lives import LONGEST_LOG_LIFE
 
 _FEWEST_TESTS, _MOST_TESTS = 10, 20_000
 _DEVIATIONS = 4.0  # of the robust scatter about a plain fit
@@ -62,16 +63,19 @@ def stray_targets(dataset: Dataset) -> list[Flag]:
     if spread <= 1e-6 * np.ptp(failed.y):
         return []
     is_far = np.abs(errors) > max(_DEVIATIONS * spread, 0.7 * dataset.is_life)
-    shown = life_text if dataset.is_life else number_text
-    return [
-        Flag(
-            int(failed.rows[at]),
-            dataset.target.name,
-            f"{shown(failed.in_user_units(failed.y)[at])} is a likely outlier: the other tests suggest about "
-            f"{shown(failed.in_user_units(np.clip(failed.y - errors, -300, 300) if dataset.is_life else failed.y - errors)[at])}",
-        )
-        for at in np.flatnonzero(is_far & _stands_alone(failed, is_far, spread))
-    ]
+    expected = (
+        np.clip(failed.y - errors, -LONGEST_LOG_LIFE, LONGEST_LOG_LIFE)
+        if dataset.is_life
+        else failed.y - errors
+    )
+
+    def flag(at: int) -> Flag:
+        pair = failed.in_user_units(np.array([failed.y[at], expected[at]]))
+        seen, suggested = map(life_text if dataset.is_life else number_text, pair)
+        reason = f"{seen} is a likely outlier: the other tests suggest about {suggested}"
+        return Flag(int(failed.rows[at]), dataset.target.name, reason)
+
+    return list(map(flag, np.flatnonzero(_stands_alone(failed, is_far, spread))))
 
 
 def _design(dataset: Dataset) -> Floats:

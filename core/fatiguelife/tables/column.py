@@ -75,7 +75,7 @@ class Column:
 
     @cached_property
     def labelled(self) -> tuple[tuple[str, ...], Indices]:
-        """The distinct labels in order, whatever their letter case, and each row's among them; −1 if blank."""
+        """The distinct labels in order, in any letter case, and each row's among them; −1 if blank."""
         is_plain = (self.codes == 0) & ~self.is_blank
         numbers, of_number = np.unique(self.values[is_plain], return_inverse=True)
         spellings = [*self.texts, *map(plain, numbers.tolist())]
@@ -193,7 +193,8 @@ def read_column(
     ambiguous = next((at for at, each in enumerate(typed) if each and each.is_ambiguous), 0)
     note = ""
     if ambiguous and is_borrowed and mark and not (mark == "." and "." in texts[ambiguous]):
-        note = f"In '{name}', {texts[ambiguous]} is read as {plain(of_text[ambiguous])}, as other columns suggest."
+        example = f"{texts[ambiguous]} is read as {plain(of_text[ambiguous])}"
+        note = f"In '{name}', {example}, as other columns suggest."
     is_bound = where(each and each.is_lower_bound for each in typed)
     unit = unit or (usual if is_numeric else "")
     return Column(

@@ -90,7 +90,7 @@ def template() -> list[ResultTable]:
         "Batch": "Optional: the study, mix or batch. Whole batches are held out to test the model.",
         "Smax": "Maximum stress over static strength, such as 0.75. For stresses, name it Smax (MPa).",
         "R": "Minimum over maximum stress. A column Smin serves as well.",
-        "Frequency (Hz)": "Optional, as is any other input. Add or remove columns freely; text is a category.",
+        "Frequency (Hz)": "Optional, as is any other input. Add columns freely; text is a category.",
         "Strength (MPa)": "Optional: the static strength.",
         "Cycles": "Cycles to failure, or until the test was stopped.",
         "Run-out": "Yes where the test was stopped unbroken; otherwise empty.",

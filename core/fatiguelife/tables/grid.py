@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, time
+from decimal import Decimal
 from functools import cached_property
-from itertools import chain
 from math import isnan, nan
-from numbers import Number
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -22,8 +22,9 @@ from fatiguelife.tables.vocabulary import DITTO
 EMPTY, NO_VALUE, NUMBER, TEXT = range(4)
 SPARE_ROWS = 100  # titles, headers and notes do not count against the limit on rows
 _BLOCK = 20_000  # cells converted at a time, so that other threads get their turn
-# Typed numbers that no convention reads otherwise, and that lose nothing as a float: not 1.234, not 007.
-_PLAIN = re.compile(r"-?(?![1-9]\d{0,2}\.\d{3}$)(?:0|[1-9]\d{0,14})(?:\.\d+)?(?:[eE][-+]\d\d?)?", re.ASCII)
+# Typed numbers that lose nothing as a float, unlike 007, and those that no convention reads otherwise.
+PLAIN = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?(?:[eE][-+]\d\d?)?", re.ASCII)
+UNMISTAKABLE = re.compile(rf"(?!-?[1-9]\d{{0,2}}\.\d{{3}}$){PLAIN.pattern}", re.ASCII)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,71 +87,72 @@ def require_size(rows: int, columns: int, cells: int | None = None) -> None:
             raise FatigueLifeError(f"The table has more than the limit of {most:,} {noun}.")
 
 
-class _Codes(dict[str, int]):
-    """A code for each distinct cell that is not a number."""
+class _Converter(dict[str, int]):
+    """Turns cells into numbers, and into codes for their texts. Texts that fit `typed` are numbers."""
 
-    def __init__(self) -> None:
-        self.texts = {"": 0}
+    def __init__(self, typed: re.Pattern[str] | None) -> None:
+        self.texts, self._typed = {"": 0}, typed
 
     def __missing__(self, cell: str) -> int:
         text = tidy(cell)
         self[cell] = 0 if text in DITTO else self.texts.setdefault(text, len(self.texts))
         return self[cell]
 
+    def convert(self, cells: list[Any]) -> tuple[Floats, Indices]:
+        numbers = np.array([cell if type(cell) is float else self._number(cell) for cell in cells], float)
+        others = np.flatnonzero(~is_workable(numbers))
+        numbers[others], codes = nan, np.zeros(len(cells), np.int32)
+        codes[others] = [self[_as_text(cells[at])] for at in others.tolist()]
+        return numbers, codes
+
+    def _number(self, cell: Any) -> float:
+        if isinstance(cell, str):
+            return float(cell) if self._typed and self._typed.fullmatch(cell) else nan
+        is_number = isinstance(cell, Real | Decimal) and not isinstance(cell, bool)
+        return float(cell) if is_number and cell == cell and is_workable(cell) else nan
+
 
 def _as_text(cell: Any) -> str:
     match cell:
+        case str():
+            return cell
         case bool() | np.bool_():
             return str(cell).upper()
         case datetime() if cell.time() == time():
             return str(cell.date())
-    return (
-        "" if cell is None or (isinstance(cell, float) and isnan(cell)) else str(getattr(cell, "value", cell))
-    )
-
-
-def _as_number(cell: Any, is_typed: bool) -> float:
-    if isinstance(cell, str):
-        return float(cell) if is_typed and _PLAIN.fullmatch(cell) else nan
-    is_number = isinstance(cell, Number) and not isinstance(cell, bool | complex)
-    return float(cell) if is_number and cell == cell and is_workable(cell) else nan
+    is_missing = cell is None or (isinstance(cell, float | np.floating) and isnan(cell))
+    return "" if is_missing else str(getattr(cell, "value", cell))  # a spreadsheet error has a value
 
 
 def grid_of(
-    lines: Iterable[tuple[int, Sequence[Any]]], width: int, first_column: int = 0, is_typed: bool = False
+    lines: Iterable[tuple[int, Sequence[Any]]],
+    width: int,
+    first_column: int = 0,
+    typed: re.Pattern[str] | None = None,
 ) -> Grid:
-    """The cells of numbered lines, each `width` long. Where `is_typed`, numbers arrive as text too."""
-    known, rows, numbers, codes = _Codes(), [], [np.empty(0)], [np.empty(0, np.int32)]
-    block: list[Sequence[Any]] = []
-
-    def convert() -> None:
-        cells = list(chain.from_iterable(block))
-        values = np.array(
-            [cell if type(cell) is float else _as_number(cell, is_typed) for cell in cells], float
-        )
-        others = np.flatnonzero(~is_workable(values))
-        values[others] = nan
-        coded = np.zeros(len(cells), np.int32)
-        coded[others] = [
-            known[cell if type(cell := cells[at]) is str else _as_text(cell)] for at in others.tolist()
-        ]
-        numbers.append(values)
-        codes.append(coded)
-        block.clear()
-
+    """The cells of numbered lines, each `width` long."""
+    converter, rows, blocks = _Converter(typed), [], []
+    cells: list[Any] = []
     for row, line in lines:
         if line.count("") < width:
             rows.append(row)
-            block.append(line)
-            if len(block) * width >= _BLOCK:
+            cells += line
+            if len(cells) >= _BLOCK:
                 require_size(len(rows) - SPARE_ROWS, 0, (len(rows) - SPARE_ROWS) * width)
-                convert()
-    convert()
-    shape = (len(rows), width)
-    return Grid(
-        np.concatenate(numbers).reshape(shape),
-        np.concatenate(codes).reshape(shape),
-        tuple(known.texts),
-        np.array(rows, int),
-        np.arange(width) + first_column,
-    )
+                blocks.append(converter.convert(cells))
+                cells = []
+    blocks.append(converter.convert(cells))
+    numbers, codes = (np.concatenate(parts).reshape(len(rows), width) for parts in zip(*blocks, strict=True))
+    return Grid(numbers, codes, tuple(converter.texts), np.array(rows, int), np.arange(width) + first_column)
+
+
+def grid_of_columns(columns: list[np.ndarray], length: int) -> Grid:
+    """A single value stands for all rows, which count from 2 as under a header."""
+    converter, shape = _Converter(PLAIN), (length, len(columns))
+    numbers, codes = np.empty(shape), np.zeros(shape, np.int32)
+    for at, column in enumerate(columns):
+        if column.dtype.kind in "fiu" and (is_workable(column.astype(float)) | np.isnan(column)).all():
+            numbers[:, at] = column
+        else:
+            numbers[:, at], codes[:, at] = converter.convert(column.tolist())
+    return Grid(numbers, codes, tuple(converter.texts), np.arange(length) + 2, np.arange(len(columns)))

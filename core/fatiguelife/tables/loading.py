@@ -149,7 +149,7 @@ def read_load(
             is_ratio = not is_ratio
             pair = Variable("R" if is_ratio else "Smin", "" if is_ratio else variable.unit), planned
             notes.append(
-                f"The tests were run at set values of {pair[0].name}, which takes the place of '{second.name}'."
+                f"The tests were run at set values of {pair[0].name}, which replaces '{second.name}'."
             )
     names = (stress.name if stress else "", minimum.name if minimum else "") if scale != 1 else ("", "")
     return Load((variable, highs), pair, is_ratio, level, names, scale, tuple(notes))

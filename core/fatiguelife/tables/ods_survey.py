@@ -13,7 +13,8 @@ _FAR_DOWN = re.compile(
     rb'<table:table-row [^>]*rows-repeated="\d{4,}"[^>]*>(?:<table:table-cell[^>]*/>)*</table:table-row>'
 )
 _FAR_RIGHT = re.compile(
-    rb'<table:table-cell (?![^>]*value-type)[^>]*repeated="\d{4,}"[^>]*/>(?!</table:table-row>).*?(?=</table:table-row>)',
+    rb'<table:table-cell (?![^>]*value-type)[^>]*repeated="\d{4,}"[^>]*/>'
+    rb"(?!</table:table-row>).*?(?=</table:table-row>)",
     re.DOTALL,
 )
 _VALUE = b"office:value-type"

@@ -13,7 +13,7 @@ from fatiguelife import limits
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.tables import vocabulary
 from fatiguelife.tables.addresses import Area, listed
-from fatiguelife.tables.grid import EMPTY, NUMBER, Grid, grid_of, require_size
+from fatiguelife.tables.grid import EMPTY, NUMBER, Grid, grid_of_columns, require_size
 from fatiguelife.tables.headers import column_names, is_unnamed
 from fatiguelife.tables.layout import Layout, find_table, table_in
 from fatiguelife.tables.numbers import tidy
@@ -222,26 +222,33 @@ def _with_sections(table: Table, grid: Grid, layout: Layout) -> Table:
 
 
 def _columns_table(source: Mapping[Any, Any]) -> Table:
-    """A DataFrame or a mapping. A single value stands for all rows, which count from 2 as under a header."""
-    names, columns = [], []
-    for name, values in source.items():
-        names.append(tidy(" ".join(map(str, name)) if isinstance(name, tuple) else str(name)))
-        if hasattr(values, "to_numpy"):
-            values = values.to_numpy(object, na_value=None)
-        if np.ndim(values := np.asarray(values, object)) > 1 or any(
-            isinstance(each, list | dict) for each in values.flat
-        ):
-            raise FatigueLifeError(f"'{name}' must be one value or a flat list of values.")
-        columns.append(values.ravel().tolist())
-    length = max(map(len, columns), default=0)
-    if not length or not all(columns):
+    names = [
+        tidy(" ".join(map(str, name)) if isinstance(name, tuple) else str(name)) for name, _ in source.items()
+    ]
+    columns = [_as_column(name, values) for name, values in source.items()]
+    if not columns or not all(map(len, columns)):
         raise FatigueLifeError("The table is empty.")
+    length = max(map(len, columns))
     require_size(length, len(columns))
     for name, column in zip(names, columns, strict=True):
         if len(column) not in (1, length):
             raise FatigueLifeError(f"'{name}' has {len(column)} values, but another column has {length}.")
-    rows = zip(*(column * (length // len(column)) for column in columns), strict=True)
-    cells = grid_of(enumerate(rows, 2), len(columns), is_typed=True)
-    if not len(cells.rows):
-        raise FatigueLifeError("The table is empty.")
-    return Table(*column_names([names], cells.columns.tolist()), cells, "Table", separator=",")
+    return Table(
+        *column_names([names], range(len(names))), grid_of_columns(columns, length), "Table", separator=","
+    )
+
+
+def _as_column(name: object, values: Any) -> np.ndarray:
+    if isinstance(getattr(values, "dtype", None), np.dtype) and values.dtype.kind in "fiu":
+        column = np.asarray(values)
+    else:
+        column = (
+            values.to_numpy(object, na_value=None)
+            if hasattr(values, "to_numpy")
+            else np.array(values, object)
+        )
+    if column.ndim > 1 or (
+        column.dtype == object and any(isinstance(each, list | dict) for each in column.flat)
+    ):
+        raise FatigueLifeError(f"'{name}' must be one value or a flat list of values.")
+    return column.ravel()

@@ -37,7 +37,7 @@ Names = str | Iterable[str]
 def read(
     source: Any, *, sheet: str | None = None, cell_range: str | None = None, decimal: str = "", **choices: Any
 ) -> Dataset:
-    """The tests in a file or a DataFrame. `choices` are those of `recognise`; an ordinary table needs none."""
+    """The tests in a file or a DataFrame. `choices` are those of `recognise`; most tables need none."""
     table = open_table(source, sheet, cell_range, decimal)
     return to_dataset(table, recognise(table, **choices))
 
@@ -58,7 +58,7 @@ def recognise(
 ) -> Schema:
     """What each column means, keeping the choices made for an earlier schema.
 
-    A column named here takes that role, whatever it looks like. `others` are the remaining fields of `Choices`.
+    A column named here takes that role, whatever it looks like. `others` are further fields of `Choices`.
     """
     if unknown := set(others) - {each.name for each in fields(Choices)}:
         raise FatigueLifeError(f"'{min(unknown)}' is not an option for reading a table.")
@@ -118,7 +118,7 @@ def _strength(given: object) -> float | None:
 def reload(table: Table, schema: Schema, cell_range: str | None = None) -> tuple[Table, Schema]:
     """The table as its file is now, with the same choices, and in the same range unless one is given.
 
-    A correction, or a row left out, follows its row if that is still there unchanged, and is dropped otherwise.
+    A correction, or a row left out, follows its row if that is unchanged, and is dropped otherwise.
     """
     if not table.path:
         raise FatigueLifeError("The table was not read from a file.")

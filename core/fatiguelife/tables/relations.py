@@ -29,7 +29,7 @@ def correlation(first: Floats, second: Floats, of_ranks: bool = False, otherwise
 
 
 def rescales(values: Floats, base: Floats) -> bool:
-    """Whether, to within rounding, the values are the base in another unit, its logarithm or its power of ten."""
+    """Whether, to within rounding, the values are the base in another unit, or one is the other's log."""
     values, base = _known(values, base)
     if len(base) < 4 or abs(correlation(values, base, of_ranks=True)) < 0.99:
         return False

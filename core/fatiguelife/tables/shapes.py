@@ -28,7 +28,8 @@ def require_a_row_for_each_test(table: Table, schema: Schema) -> None:
         ]
         if repeats:
             raise FatigueLifeError(
-                f"Lives stand side by side in {listed([target, *repeats])}. {_ADVICE}, or choose one column as the target."
+                f"Lives stand side by side in {listed([target, *repeats])}. "
+                f"{_ADVICE}, or choose one column as the target."
             )
         return
     levels = [name for name in table.names if _LEVEL_AS_NAME.fullmatch(name)]

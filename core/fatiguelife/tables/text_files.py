@@ -7,12 +7,13 @@ from collections import Counter
 
 from fatiguelife import limits
 from fatiguelife.errors import FatigueLifeError
-from fatiguelife.tables.grid import SPARE_ROWS, Grid, grid_of, require_size
+from fatiguelife.tables.grid import PLAIN, SPARE_ROWS, UNMISTAKABLE, Grid, grid_of, require_size
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030")
 _SAMPLE_CHARACTERS, _SAMPLE_LINES = 100_000, 30
 _DECIMAL_COMMA = re.compile(r"(?<![^\s;])(-?[\d.]+),(\d+)(?![^\s;])")
 _SEPARATED = re.compile(r".*[;\t].*|[-\d,.]+(?: +[-\d,.]+)+")  # by something other than commas
+_CONTINENTAL = re.compile(r'"[-\d.]+,\d|\.\d{3}\.\d{3}')  # signs that a point may mark thousands
 _SPACED_CELL = re.compile(r'"([^"]*)"|(\S+(?: [(\[][^)\]]*[)\]])?)')  # `Smax (MPa)` is one cell
 
 
@@ -65,7 +66,8 @@ def text_grid(text: str, separator: str) -> Grid:
     if separator == " ":
         _rejoin_names(lines, text)
         width = max((len(cells) for _, cells in lines), default=0)
-    return grid_of(((row, cells + [""] * (width - len(cells))) for row, cells in lines), width, is_typed=True)
+    typed = PLAIN if separator == "," and not _CONTINENTAL.search(text) else UNMISTAKABLE
+    return grid_of(((row, cells + [""] * (width - len(cells))) for row, cells in lines), width, typed=typed)
 
 
 def _spaced(line: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Proposing each column's role from its name and its values. The steps run in turn; a column keeps its first role."""
+"""Proposing each column's role from its name and its values. A column keeps the first role it is given."""
 
 from fatiguelife.tables.recognition import labels, load, outcome
 from fatiguelife.tables.recognition.draft import Draft

@@ -49,7 +49,7 @@ class SourceForm(QWidget):
         self._form.add(
             "Range",
             self.range,
-            "The cells of data, such as A5:O240, with or without the header. Clear it to have the table found again.",
+            "The cells, such as A5:O240, with or without the header. Clear it to have the table found again.",
         )
         self._form.add("Decimal mark", self.decimal, "How to read a number such as 1,234 or 1.234.")
 
