@@ -78,7 +78,7 @@ def test_every_hyperparameter_gets_a_box_plot_of_its_rounds(small_network):
         "Hidden neurons",
         "Learning rate",
         "Momentum",
-        "Activations (hidden/output)",
+        "Activations",
         "Data split",
     ]
     assert [chart.title for chart in result.charts] == titles

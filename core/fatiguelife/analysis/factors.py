@@ -58,9 +58,7 @@ def typed_values(text: str, are_lists: bool) -> list[str]:
 def factors(recipe: Recipe, dataset: Dataset) -> dict[str, Factor]:
     """What can be varied in this recipe's network."""
     base = recipe.learner
-    pairs = Factor(
-        "Activations (hidden/output)", ("activation", "output_activation"), list(product(HIDDEN, OUTPUTS))
-    )
+    pairs = Factor("Activations", ("activation", "output_activation"), list(product(HIDDEN, OUTPUTS)))
     if isinstance(base, BayesianNetwork):
         least = round(sqrt(len(dataset.inputs) + 1))
         return {

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass, replace
 from typing import ClassVar
 
+import numpy as np
+
 from fatiguelife.analysis import reporting
 from fatiguelife.analysis.comparison import Candidate, Comparison, Folds, compare
 from fatiguelife.analysis.data_split import data_splits
@@ -11,7 +13,7 @@ from fatiguelife.analysis.ranking import Ranking, margin
 from fatiguelife.analysis.regressor import Regressor
 from fatiguelife.analysis.study import Study, Subject
 from fatiguelife.analysis.study_result import Advice, StudyResult
-from fatiguelife.charts import Axis, Chart
+from fatiguelife.charts import Axis, Boxes, Chart
 from fatiguelife.dataset import Dataset
 from fatiguelife.errors import Cancelled, FatigueLifeError
 from fatiguelife.learners.bayesian_network import BayesianNetwork
@@ -102,7 +104,7 @@ class HyperparameterStudy(Study):
         names = {base.learner: PRESENT}
         for factor in varied:
             for text, learner in factor.learners(base.learner).items():
-                names.setdefault(learner, f"{factor.label.split(' (')[0].lower()} {text}")
+                names.setdefault(learner, f"{factor.label.lower()} {text}")
         recipes = {name: replace(base, learner=learner) for learner, name in names.items()}
         folds = Folds.dealt(dataset, subject.scheme, base.seed, self.rounds)
         candidates = [Candidate.of(name, recipe) for name, recipe in recipes.items()]
@@ -163,11 +165,25 @@ def _chart(comparison: Comparison, factor: Factor, base: Learner, names: dict[Le
     shown = {text: entries[names[each]] for text, each in learners.items() if names[each] in entries}
     if len(shown) < 2:
         return None
+    dataset = comparison.folds.dataset
     samples = [reporting.rmse_by_round(comparison.folds, entry) for entry in shown.values()]
-    short = tuple(
-        "/".join(word[:3] if word.isalpha() else word for word in text.split("/")) if "/" in text else text
-        for text in shown
-    )
-    return reporting.box_chart(
-        factor.label, Axis(factor.label, categories=short), comparison.folds.dataset, samples
+    if len(factor.fields) == 1:
+        return reporting.box_chart(
+            factor.label, Axis(factor.label, categories=tuple(shown)), dataset, samples
+        )
+
+    # Pairs stand in clusters: the hidden activation along the axis, and the output's by colour.
+    pairs = [tuple(factor.text(learners[text]).split("/")) for text in shown]
+    hidden, outputs = (tuple(dict.fromkeys(each)) for each in zip(*pairs, strict=True))
+    boxes = []
+    for colour, output in enumerate(outputs):
+        own = {
+            hidden.index(pair[0]): sample
+            for pair, sample in zip(pairs, samples, strict=True)
+            if pair[1] == output
+        }
+        places = np.array(list(own)) + 0.27 * (colour - (len(outputs) - 1) / 2)
+        boxes.append(Boxes(places, tuple(own.values()), f"{output} output", colour, 0.22))
+    return Chart(
+        factor.label, Axis("Hidden activation", categories=hidden), reporting.rmse_axis(dataset), tuple(boxes)
     )

@@ -35,7 +35,7 @@ class LinearFit:
     tolerances: Floats
     freedom: int
     standard_error: float
-    r2: float  # over the failures; about zero where there is no intercept, as is usual
+    r2: float  # over the failures; counted from zero where there is no intercept, as is usual
     adjusted_r2: float
     f: float  # with run-outs, Wald's
     f_p: float

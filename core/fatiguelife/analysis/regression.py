@@ -178,8 +178,8 @@ class RegressionStudy(Study):
                 sentences.append(text.format(listed(chosen)))
         if not self.intercept:
             sentences.append(
-                "Without an intercept, the fit's R² and F are about zero, which flatters them. The "
-                "held-out R² is about the mean."
+                "Without an intercept, the fit's R² and F count from zero, which flatters them. The "
+                "held-out R² counts from the mean."
             )
         if terms.runout.any():
             sentences.append(

@@ -96,7 +96,11 @@ def verdict(comparison: Comparison, ranking: Ranking) -> list[str]:
 def recommendation(comparison: Comparison, ranking: Ranking) -> str:
     name = comparison.entries[ranking.recommended].name
     why = "" if ranking.recommended == ranking.best else ", the simplest that is as good within the noise"
-    return f"Recommended: {name}{why}."
+    passed_over = any(ranking.within_noise[: ranking.recommended])
+    caution = (
+        " Simpler choices have over 10 % more error than the best, though that may be chance." * passed_over
+    )
+    return f"Recommended: {name}{why}.{caution}"
 
 
 def conditions(comparison: Comparison, scheme: Scheme) -> list[str]:

@@ -35,6 +35,17 @@ def tab(workspace, show):
     return show(AnalysisTab(workspace))
 
 
+@pytest.fixture
+def settle(settle, tab, qtbot):
+    """Also waits for the result's charts."""
+
+    def wait():
+        settle()
+        qtbot.waitUntil(lambda: tab.panel.view.finding is tab.panel.result)
+
+    return wait
+
+
 def run(tab, name, settle):
     tab.study.choose(name)
     tab.panel.run_button.click()
@@ -106,6 +117,7 @@ def test_a_mistake_in_a_formula_is_shown_and_the_formula_is_saved_once_it_runs(
     workspace.open(Project())
     assert editor.toPlainText() == ""
     workspace.open(open_project(tmp_path / "p.flife"))
+    settle()
     assert editor.toPlainText().endswith("+ 2*R")
     assert tab.panel.view.finding.tables[0]["Standing"][0] == "worse"
 

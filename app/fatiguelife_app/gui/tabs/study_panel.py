@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from fatiguelife.analysis.pooling import read_alike
@@ -80,7 +81,7 @@ class StudyPanel(WorkspaceView):
         if result is not self._shown and result and not workspace.jobs.find(self._title):
             self.form.restore(result.settings)
         self._shown = result
-        self.view.show_finding(result)
+        self._show_result()
         self._pages.setCurrentWidget(self.view if result else self._hint)
         self._hint.setText(f"{self.kind.summary}\n\n{self._obstacle() or 'Press Run Study.'}")
         stale = result.out_of_date(workspace.dataset, model) if result else ""
@@ -92,6 +93,16 @@ class StudyPanel(WorkspaceView):
                 button.setText(literal(advice[index].label + " (lowest error)" * index))
                 button.setEnabled(not self._in_force(advice[index].settings))
         self._show_job()
+
+    def _show_result(self) -> None:
+        """Its charts are built one at a time between events, since a dozen at once would stall the window."""
+        result = self.result
+        if result and len(self.view.charts) < len(result.charts):
+            self.view.show_finding(None)
+            self.view.reserve(len(self.view.charts) + 1)
+            QTimer.singleShot(0, self, self._show_result)
+        else:
+            self.view.show_finding(result)
 
     def _obstacle(self) -> str:
         if self.workspace.dataset is None:
