@@ -42,7 +42,8 @@ class Workspace(QObject):
     def model_is_stale(self) -> bool:
         """Whether there is a model, and the data or the settings have changed since it was trained."""
         model, recipe, scheme = self.project.model, self.project.recipe, self.project.scheme
-        return model is not None and (self.dataset is None or not model.matches(self.dataset, recipe, scheme))
+        dataset = model.dataset if model and self.project.table is None else self.dataset  # saved alone
+        return model is not None and not model.matches(dataset, recipe, scheme)
 
     def update(self, **fields: Any) -> None:
         """Change fields of the project."""

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPalette
+from PySide6.QtWidgets import QApplication, QToolTip
 
 from fatiguelife.charts import Axis, Band, Bars, Boxes, Chart, Heatmap, Layer, Line, Points
 from fatiguelife_app.gui.widgets.chart_axis import ChartAxis, power_text
@@ -71,6 +72,20 @@ def test_a_point_is_drawn_read_and_clicked_at_its_place(show, qtbot):
     with qtbot.waitSignal(view.point_clicked) as clicked:
         qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=pixel_of(view, 6, 0.6))
     assert clicked.args == [14]
+
+
+def test_a_curve_is_read_on_the_curve_and_the_reading_stays_while_the_pointer_rests(show, qtbot):
+    view = drawn(show, Line(np.array([3, 6, np.nan]), np.array([0.75, 0.75, 1]), "Median"), Line(X, Y + 0.2))
+    beside = pixel_of(view, 4, 0.75) + QPoint(0, 5)
+    assert view.reading(beside).splitlines()[::2] == ["Median", "Smax: 0.75"]
+    qtbot.wait(10)
+    none, plain = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+    move = QMouseEvent(QEvent.Type.MouseMove, QPointF(beside), QPointF(beside), none, none, plain)
+    QApplication.sendEvent(view.viewport(), move)
+    QApplication.sendEvent(view.viewport(), QHelpEvent(QEvent.Type.ToolTip, beside, view.mapToGlobal(beside)))
+    qtbot.wait(400)  # a tooltip lingers for 300 ms after it is dismissed
+    assert QToolTip.isVisible() and "Median" in QToolTip.text()
+    QToolTip.hideText()
 
 
 def test_a_maps_cells_lie_at_their_coordinates(show):

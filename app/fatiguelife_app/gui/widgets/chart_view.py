@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QMenu, QToolTip, QWidget
 
-from fatiguelife.charts import Chart, Heatmap, Points
+from fatiguelife.charts import Chart, Heatmap, Line, Points
 from fatiguelife.results import number_text
 from fatiguelife_app.exports.figure import copy_figure
 from fatiguelife_app.gui.export_actions import ExportActions
@@ -39,7 +39,7 @@ class ChartView(ChartPlot):
         return QSize(480, 360)
 
     def reading(self, position: QPoint) -> str:
-        """What lies under the pointer: a point, a cell of a map, or just the place."""
+        """What lies under the pointer: a point, a line, a cell of a map, or just the place."""
         scene_position = self.mapToScene(position)
         if self.chart is None or not self.box.sceneBoundingRect().contains(scene_position):
             return ""
@@ -49,6 +49,9 @@ class ChartView(ChartPlot):
             points, index = found
             x, y = points.x[index], points.y[index]
             about = [points.label, "" if points.rows is None else f"Row {points.rows[index]}"]
+        elif on_line := self._line_at(place):
+            line, x, y = on_line
+            about = [line.label]
         for layer in self.chart.layers:
             if isinstance(layer, Heatmap) and layer.values.size:
                 value = layer.values[np.abs(layer.y - y).argmin(), np.abs(layer.x - x).argmin()]
@@ -68,6 +71,22 @@ class ChartView(ChartPlot):
                     nearest, found = pixels[index], (layer, index)
         return found
 
+    def _line_at(self, place: QPointF) -> tuple[Line, float, float] | None:
+        """The nearest spot on a line, so that a curve is read exactly."""
+        pointer, pixel = np.array([place.x(), place.y()]), np.array(self.box.viewPixelSize())
+        nearest, found = float(REACH), None
+        for layer in self.chart.layers if self.chart else ():
+            if isinstance(layer, Line) and len(layer.x) > 1:
+                corners = (np.column_stack([layer.x, layer.y]) - pointer) / pixel
+                starts, spans = corners[:-1], np.diff(corners, axis=0)
+                along = -(starts * spans).sum(1) / np.maximum((spans**2).sum(1), 1e-12)
+                spots = starts + along.clip(0, 1)[:, None] * spans
+                pixels = np.nan_to_num(np.hypot(*spots.T), nan=np.inf)
+                if pixels.min() <= nearest:
+                    x, y = pointer + pixel * spots[pixels.argmin()]
+                    nearest, found = pixels.min(), (layer, x, y)
+        return found
+
     def _clicked(self, click: "pg.GraphicsScene.mouseEvents.MouseClickEvent") -> None:
         if click.double():
             self.box.enableAutoRange()
@@ -80,6 +99,10 @@ class ChartView(ChartPlot):
         super().mouseMoveEvent(event)
         text = "" if event.buttons() else self.reading(event.position().toPoint())
         QToolTip.showText(event.globalPosition().toPoint(), tooltip(text, wrap=False), self)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        """The scene has no tooltips, and would hide the reading as soon as the pointer rests."""
+        return event.type() == QEvent.Type.ToolTip or super().viewportEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """The wheel scrolls the page; with Ctrl it zooms."""
