@@ -116,6 +116,7 @@ LAYOUTS = {
     "table above": [["Cement", "Water", "Sand"], [400, 180, 700], [], HEADER, *TESTS],
     "summary rows": [["Beam", *HEADER], *([f"B{i}", *row] for i, row in enumerate(TESTS)),
         ["Mean", 0.8, 0.15, 43293], ["Std. dev.", 0.09, 0.05, 6e4]],
+    "bare totals": [HEADER, *TESTS, np.sum(TESTS, axis=0).tolist()],
     "summaries inside": [HEADER, *TESTS[:2], ["Average", None, 230], *TESTS[2:], ["平均值", None, 123500]],
     "spoilt specimen": [["Beam", *HEADER], ["B0", "broke", "-", "-"],
         *([f"B{i}", *row] for i, row in enumerate(TESTS, 1))],
@@ -132,7 +133,7 @@ def test_the_table_is_found(write, layout):
 
 def test_what_is_not_read_is_named(write):
     assert "E2:F4" in " ".join(read(write(LAYOUTS["side table"])).notes)
-    assert "A11:C12" in " ".join(read(write(LAYOUTS["table below"])).notes)
+    assert "A9:C12" in " ".join(read(write(LAYOUTS["table below"])).notes)
     assert "2 rows (a summary of other rows): 8, 9" in " ".join(read(write(LAYOUTS["summary rows"])).notes)
 
 

@@ -122,6 +122,18 @@ def test_run_out_columns(name, failed, runout):
     assert read(columns, flip_runouts=True).runout.tolist() == (~IS_RUNOUT).tolist()
 
 
+@pytest.mark.parametrize(
+    "remark", ["fibres intact after failure", "retest of a run-out", "mean of two gauges"]
+)
+def test_a_remark_neither_marks_nor_drops_a_failure(remark):
+    dataset = read({"S": S, "N": N, "Remarks": [remark] + [None] * 11})
+    assert (len(dataset), dataset.runout.sum()) == (12, 0)
+
+
+def test_totals_under_a_category_are_no_test():
+    assert len(read({"Grade": ["C40", "C80"] * 6 + ["Total"], "S": [*S, 9], "N": [*N, 4_000_000]})) == 12
+
+
 def test_a_test_stopped_early_does_not_turn_the_column_round():
     assert read({"S": S, "N": N, "runout": np.arange(12) == 3}).runout.sum() == 1
 
@@ -212,7 +224,9 @@ def test_columns_that_are_left_out_with_a_reason(name, values):
         ("Grade", ["C40", "c40 ", "C80"] * 4), ("Specimen size", [100, 150] * 6),
         ("Freeze-thaw cycles", [0, 100, 200] * 4), ("Fracture energy", OTHER), ("Mix", ["A", "B"] * 6),
         ("Bar no.", [4, 6, 4, 8] * 3),
-        ("Fibre type", ["none", "steel"] * 6), ("Min. cover", OTHER), ("Direction", ["left", "right"] * 6),
+        ("Fibre type", ["none", "steel"] * 6), ("Min. cover", OTHER),
+        ("Su", OTHER), ("ds", OTHER), ("Static peak load (kN)", OTHER), ("Lateral stress level", OTHER / 99),
+        ("Direction", ["left", "right"] * 6),
         ("Curing", ["Mean", "Wet"] * 6),
     ],
 )  # fmt: skip

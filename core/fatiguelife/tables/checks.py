@@ -75,7 +75,7 @@ def stray_targets(dataset: Dataset) -> list[Flag]:
         reason = f"{seen} is a likely outlier: the other tests suggest about {suggested}"
         return Flag(int(failed.rows[at]), dataset.target.name, reason)
 
-    return list(map(flag, np.flatnonzero(_stands_alone(failed, is_far, spread))))
+    return list(map(flag, np.flatnonzero(_stands_alone(failed, is_far, spread)).tolist()))
 
 
 def _design(dataset: Dataset) -> Floats:

@@ -30,6 +30,8 @@ def load_kind(column: Column) -> Pattern[str] | None:
         words.MAXIMUM,
         words.STRESS,
     )
+    if says(words.OTHER_LOAD, column.name):
+        return None
     return next((kind for kind in kinds if says(kind, column.name)), None)
 
 

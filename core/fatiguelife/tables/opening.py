@@ -171,8 +171,9 @@ def _credited(source: str, grid: Grid, layout: Layout) -> str:
 
 
 def _unread(grid: Grid, layout: Layout) -> tuple[str, ...]:
-    """A note on the numbers above, below and beside the table."""
+    """A note on the numbers above and beside the table, and on anything below it."""
     unread = grid.kinds == NUMBER
+    unread[layout.body[-1] :] = grid.kinds[layout.body[-1] :] != EMPTY
     unread[np.ix_(np.r_[layout.header, layout.body], layout.columns)] = False
     rows, columns = np.arange(len(grid.rows))[:, None], np.arange(len(grid.columns))
     beside = ~np.isin(columns, layout.columns)
@@ -187,7 +188,7 @@ def _unread(grid: Grid, layout: Layout) -> tuple[str, ...]:
         for side in sides
         if (cells := unread & side).any()
     ]
-    return (f"Numbers outside the table, not read: {listed(areas)}.",) if areas else ()
+    return (f"Outside the table, not read: {listed(areas)}.",) if areas else ()
 
 
 def _with_sections(table: Table, grid: Grid, layout: Layout) -> Table:

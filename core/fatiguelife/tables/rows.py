@@ -24,34 +24,43 @@ def marks_origin(column: Column) -> bool:
     return is_named and {label.casefold() for label in column.labelled[0]} <= set(ORIGINS)
 
 
-def _summaries(table: Table) -> Mask:
-    """Rows labelled "Mean" or the like, unless that is one of a category's ordinary labels."""
-    found, filled = np.zeros(len(table), bool), None
-    for column in table.columns.values():
-        named = (
-            column.where_text([_is_summary(text) for text in column.texts])
-            if column.is_doubtful.any()
-            else None
-        )
-        if named is None or not named.any():
-            continue
-        filled = (table.cells.kinds != EMPTY).sum(axis=1) if filled is None else filled
-        others = column.take(~named)
-        is_category = (
-            not column.is_numeric and not others.is_blank.all() and 2 * others.distinct <= len(others.rows)
-        )
-        is_plain = column.where_text(
-            [text.casefold() in ("average", "mean", "mittelwert", "平均值") for text in column.texts]
-        )
-        found |= named & (
-            (filled < np.median(filled)) | (is_plain & (named.mean() < 0.3)) if is_category else True
-        )
-    return found
+def _labelled_summaries(column: Column, table: Table) -> Mask:
+    """Rows labelled "Mean" or the like, unless that is a remark or one of a category's ordinary labels."""
+    labels = [
+        _plain_words(text) if doubt else "" for text, doubt in zip(column.texts, column.doubts, strict=True)
+    ]
+    is_remark = says(words.REMARK, column.name)
+    named = column.where_text(
+        [bool(words.SUMMARY.search(each)) and not (is_remark and " " in each) for each in labels]
+    )
+    if column.is_numeric or not named.any():
+        return named
+    others = column.take(~named)
+    if others.is_blank.all() or 2 * others.distinct > len(others.rows):
+        return named
+    filled = (table.cells.kinds != EMPTY).sum(axis=1)
+    is_sure = ~column.where_text([each in words.COULD_BE_A_CATEGORY for each in labels]) & (
+        named.mean() < 0.3
+    )
+    return named & (is_sure | (filled < np.median(filled)))
 
 
-@lru_cache(maxsize=1 << 16)
-def _is_summary(text: str) -> bool:
-    return len(text) < 30 and bool(words.SUMMARY.search(" ".join(re.findall(r"\w+", text.casefold()))))
+def _plain_words(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text.casefold())) if len(text) < 30 else ""
+
+
+def _ends_in_totals(table: Table) -> bool:
+    """Whether the last row, labelled or not, holds the sum or the mean of each column above it."""
+    given = [each for each in table.columns.values() if each.is_numeric and not np.isnan(each.values[-1])]
+    varying = [each.known for each in given if each.distinct > 2]
+    return (
+        len(table) > 5
+        and any(len(np.unique(each)) > len(each) / 2 and not np.isin(each[-1], each[:-1]) for each in varying)
+        and any(
+            all(np.isclose(each[-1], total(each[:-1]), 1e-6, 0) for each in varying)
+            for total in (np.sum, np.mean)
+        )
+    )
 
 
 @lru_cache(maxsize=4)
@@ -59,7 +68,9 @@ def _never_tests(table: Table) -> tuple[Mask, Mask]:
     synthetic = np.zeros(len(table), bool)
     for column in filter(marks_origin, table.columns.values()):
         synthetic |= column.where_text([text.casefold() == ORIGINS[1] for text in column.texts])
-    return synthetic, _summaries(table)
+    summaries = np.any([_labelled_summaries(column, table) for column in table.columns.values()], axis=0)
+    summaries[-1] |= _ends_in_totals(table)
+    return synthetic, summaries
 
 
 def other_rows(table: Table, left_out: tuple[int, ...] = ()) -> dict[str, Mask]:

@@ -77,9 +77,15 @@ def _failures(labels: set[str]) -> set[str]:
     }
 
 
+def _says_runout(label: str) -> bool:
+    """Not "fibres intact after failure", nor "retest of a run-out"."""
+    rest, count = re.subn(words.RUNOUT_WORDS, "", normal(label).replace("_", " "))
+    return count > 0 and not re.search(f"{words.FAILURE_WORDS}|{words.RETEST_WORDS}", rest)
+
+
 def _in_words(labels: set[str], name: str) -> set[str]:
     """The labels that say run-out. Signs and initials count only where they can mean nothing else."""
-    found = {each for each in labels if re.search(words.RUNOUT_WORDS, normal(each).replace("_", " "))}
+    found = set(filter(_says_runout, labels))
     signs = {each for each in labels if _SIGN.fullmatch(label_key(each))}
     initials = {each for each in labels if label_key(each) in _RUNOUT_INITIALS}
     failures = _failures(labels) - found

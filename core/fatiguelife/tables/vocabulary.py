@@ -21,6 +21,7 @@ RUNOUT_WORDS = (
     r"|durchl(?:ä|ae|a)uf\w*|\b(?:kein|ohne|nicht) (?:bruch|gebrochen|versag\w*)|ungebrochen|überlebt"
     r"|[未没不无]有?(?:发生)?(?:疲劳)?(?:破坏|断裂?|失效)|越出|溢出|截尾|删失"
 )
+RETEST_WORDS = r"re-?(?:test|load|start)|resumed|previous|former|earlier|after run|hochgesetzt"
 FAILURE_WORDS = r"\bfail|\bbroke|\bbreak|fractur|ruptur|bruch|gebrochen|versag|破坏|断|失效"
 
 _LOAD_UNIT = r"[kmg]?pa|[km]?n/[cm]?m\^?2|n mm-?2|[kp]si|[km]n|kgf|lbf?|kips?|[μu][εɛe]|μm/m|micro ?strains?"
@@ -94,7 +95,7 @@ RATIO = _pattern(
     r"(?:spannungs|last)verh(?:ä|ae|a)ltnis|应力比|荷载比|循环特[征性]",
 )
 AMPLITUDE = _pattern(
-    rf"amplitude|{_LOADED} (?:range|amp)|alternating stress|^(?:δ|delta|d) ?(?:s|σ|sigma|ε)$"
+    rf"amplitude|{_LOADED} (?:range|amp)|alternating stress|^(?:δ|delta) ?(?:s|σ|sigma|ε)$"
     r"|^(?:s|σ|sigma|ε) ?(?:a|amp|range)$",
     r"schwingbreite|应[力变]幅|应[力变]范围",
 )
@@ -106,9 +107,10 @@ STRESS = _pattern(
     r"^(?:spannung|dehnung|beanspruchung|belastung)(?: [sσ])?$|^(?:应力|应变|荷载)(?: ?[sσ])?$",
 )
 LEVEL_NUMBER = _pattern(r"(?:stress|load|level) (?:\w+ )?(?:cluster|number|no|nr|index|id)\b")
-LOADED = _pattern(
-    rf"^(?!.*(?:strength|yield|ultimate|residual|confin|lateral|pre ?stress|static)).*(?:{_LOADED}|spannung"
-    r"|应[力变])"
+LOADED = _pattern(rf"^(?!.*strength).*(?:{_LOADED}|spannung|应[力变])")
+OTHER_LOAD = _pattern(
+    r"^(?:\w+ )?(?:static|ultimate|yield|residual|confin\w+|lateral|pre ?stress\w*) |at fail|capacity"
+    r"|静[载力]|极限|侧[向压]|围压",
 )
 NOT_A_STRESS = _pattern(
     r"temp|poro|pore|void|\bage\b|frequen|content|dosage|water|\bw [cb]\b|diameter|size|strength|孔|温度"
@@ -161,6 +163,7 @@ MEASURED = _pattern(
     r"|verbundspannung|挠度|粘结[强应]"
 )
 STRENGTH = _pattern(r"strength|festigkeit|强度")
+COULD_BE_A_CATEGORY = {"min", "max", "minimum", "maximum", "mittel", "sd", "std", "count", "cov"}
 SUMMARY = _pattern(
     r"^(?:mean|average|avg|median|mittel(?:wert)?)\b|^(?:平均|均值|标准差|变异系数|合计|最[大小]值)",
     r"^(?:sum|summe|total|count|min|max|minimum|maximum|variance|cov|c o v|standardabweichung)$",

@@ -125,6 +125,9 @@ def test_quick_edits_to_a_large_table_all_land(tab, workspace, settle, monkeypat
 
 
 def test_paste_and_the_decimal_mark(tab, workspace, settle):
+    QApplication.clipboard().setText("0.75")
+    tab.source.paste()
+    assert "no table" in workspace.failures[0] and len(workspace.dataset) == 8
     QApplication.clipboard().setText("Stress\tN\n30\t1.234\n20\t56.789\n")
     tab.source.paste()
     settle()

@@ -26,7 +26,7 @@ def find_loading(draft: Draft, life: Column) -> None:
             elif (
                 kind is words.MINIMUM
                 and not draft.sole(MINIMUM)
-                and (not stress or _same_scale(column, stress))
+                and (not stress or _could_be_minimum(column, stress))
             ):
                 draft.give(column, MINIMUM, BY_NAME)
     ratio, minimum = draft.sole(RATIO), draft.sole(MINIMUM)
@@ -100,7 +100,9 @@ def _proposed_stress(draft: Draft, life: Column) -> Column | None:
     found += [
         each
         for each in varying
-        if says(words.LOADED, each.name) and (says(words.LOAD_UNIT, each.unit) or is_level(each, each.known))
+        if says(words.LOADED, each.name)
+        and not says(words.OTHER_LOAD, each.name)
+        and (says(words.LOAD_UNIT, each.unit) or is_level(each, each.known))
     ]
     reason = "proposed by its name"
     if not found and varying and not says(words.NOT_A_STRESS, varying[0].name):
@@ -114,7 +116,10 @@ def _proposed_stress(draft: Draft, life: Column) -> Column | None:
     return stress
 
 
-def _same_scale(minimum: Column, stress: Column) -> bool:
+def _could_be_minimum(minimum: Column, stress: Column) -> bool:
+    """It must be the lower, and in the same unit: Su is also an ultimate strength."""
+    if ((minimum.values > stress.values) & (stress.values > 0)).mean() > 0.5:
+        return False
     if is_level(stress, stress.known):
         return (
             not says(words.LOAD_UNIT, minimum.unit)
@@ -134,7 +139,10 @@ def _set_aside_restated(draft: Draft, stress: Column, is_complete: bool) -> None
     ]
     groupings = [sample(each.labelled[1]) for each in dividers[:_MOST_GROUPINGS]]
     for column in draft.free():
-        kind = None if _is_symbol(column) else load_kind(column)
+        is_short = (
+            len(spelt(column.name)) <= 2 and abs(relations.correlation(sample(column.values), base)) < 0.5
+        )
+        kind = None if is_short or _is_symbol(column) else load_kind(column)
         is_other_peak = kind in _PEAKS and load_kind(stress) is not words.AMPLITUDE
         is_named = (
             kind is words.LEVEL_NUMBER or is_other_peak or (is_complete and kind not in (None, words.RATIO))

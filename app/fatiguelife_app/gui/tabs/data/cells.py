@@ -34,7 +34,7 @@ _TINTS = {
 }
 _LEFT, _RIGHT = Align.AlignLeft | Align.AlignVCenter, Align.AlignRight | Align.AlignVCenter
 _EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
-_MEASURED_CELLS, _WIDEST_COLUMN = 1_000, 200
+_MEASURED_CELLS, _MEASURED_COLUMNS, _WIDEST_COLUMN = 1_000, 200, 200
 
 
 class _Model(QAbstractTableModel):
@@ -133,7 +133,7 @@ class CellView(QTableView):
         model.endResetModel()
         width = self.fontMetrics().horizontalAdvance
         rows = range(min(len(marks.table), 40, _MEASURED_CELLS // len(marks.columns)))
-        for at, column in enumerate(marks.columns):
+        for at, column in enumerate(marks.columns[:_MEASURED_COLUMNS]):
             role = f"A · {ROLES[marks.schema.roles[column.name]]}"
             texts = [column.label, role, *(marks.text(row, at) for row in rows)]
             self.setColumnWidth(at, min(max(map(width, texts)) + 16, _WIDEST_COLUMN))

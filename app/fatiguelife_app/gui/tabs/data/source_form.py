@@ -73,6 +73,12 @@ class SourceForm(QWidget):
     def paste(self) -> None:
         text, workspace = QApplication.clipboard().text(), self._workspace
 
+        if len(text.strip().splitlines()) < 2:
+            workspace.failed.emit(
+                "Paste a table", "The clipboard holds no table. Copy a range with its header."
+            )
+            return
+
         def read(_: Progress) -> Project:
             table = pasted_table(text)
             return Project(table, recognise(table))
