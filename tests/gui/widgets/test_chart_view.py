@@ -76,9 +76,10 @@ def test_a_point_is_drawn_read_and_clicked_at_its_place(show, qtbot):
 
 def test_a_curve_is_read_on_the_curve_and_the_reading_stays_while_the_pointer_rests(show, qtbot):
     view = drawn(show, Line(np.array([3, 6, np.nan]), np.array([0.75, 0.75, 1]), "Median"), Line(X, Y + 0.2))
+    qtbot.wait(10)
+    view.grab()
     beside = pixel_of(view, 4, 0.75) + QPoint(0, 5)
     assert view.reading(beside).splitlines()[::2] == ["Median", "Smax: 0.75"]
-    qtbot.wait(10)
     none, plain = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
     move = QMouseEvent(QEvent.Type.MouseMove, QPointF(beside), QPointF(beside), none, none, plain)
     QApplication.sendEvent(view.viewport(), move)
