@@ -104,3 +104,11 @@ def test_a_changed_table_is_reloaded_with_its_roles(window, workspace, settle, t
     window.files.reload.trigger()
     settle()
     assert workspace.dataset.x.shape == (6, 1)
+
+
+def test_a_model_saved_without_its_table_opens_up_to_date(window, workspace, settle, tmp_path):
+    save_project(full_project().model, tmp_path / "a.flife")
+    window.files.open_path(tmp_path / "a.flife")
+    settle()
+    assert workspace.project.model is not None
+    assert not workspace.model_is_stale

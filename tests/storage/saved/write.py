@@ -17,7 +17,7 @@ from fatiguelife.storage.spreadsheet import write_tables
 from trained import full_project, trained
 
 project = full_project()
-others = [Run(trained("lives", method)) for method in LEARNERS if method != "auto"]
+others = [Run(trained("lives", method)) for method in (*LEARNERS, "random-trees") if method != "auto"]
 project = replace(project, runs=(*others, *project.runs))
 path = Path(__file__).with_name(f"version-{FORMAT_VERSION}.flife")
 save_project(project, path)
