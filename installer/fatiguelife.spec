@@ -14,7 +14,7 @@ from fatiguelife_app.gui.licences import BUNDLED_NOTICES, notices
 HERE = Path(SPECPATH)
 PACKAGES = ["fatiguelife", "fatiguelife_app", "fatiguelife_resources"]
 UNUSED_MODULES = [
-    *["PIL", "matplotlib", "pytest", "readline", "setuptools", "sqlite3", "tkinter"],
+    *["PIL", "matplotlib", "pandas", "pytest", "readline", "setuptools", "sqlite3", "tkinter"],
     *["PySide6.QtDBus", "PySide6.QtNetwork", "pyqtgraph.examples", "pyqtgraph.opengl"],
 ]
 UNUSED_FILES = re.compile(
