@@ -18,6 +18,7 @@ _HOMES = {
     "Recipe": "model.recipe",
     "Scheme": "validation.splits",
     "allowable_load": "sn.questions",
+    "augmented": "model.synthetic",
     "compare_published": "sn.questions",
     "curves": "sn.questions",
     "damage": "sn.questions",

@@ -2,8 +2,7 @@
 
 import argparse
 
-from fatiguelife.errors import FatigueLifeError
-from fatiguelife.model.synthetic import augmented_table
+from fatiguelife.model.synthetic import augmented
 from fatiguelife.storage.atomic import checked_suffix, protect_sources
 from fatiguelife.storage.spreadsheet import write_tables
 from fatiguelife_app.cli.console import print_notes, progress_bar
@@ -21,11 +20,9 @@ def run(arguments: argparse.Namespace) -> None:
     checked_suffix(arguments.output, ".xlsx", ".csv")
     protect_sources(arguments.output, arguments.table)
     recipe = read_recipe(arguments)
-    if recipe.augmenter is None:
-        raise FatigueLifeError("With --augment none there are no synthetic rows to write.")
     _, _, dataset = read_table(arguments)
     with progress_bar("Augmenting") as progress:
-        rows = augmented_table(dataset, recipe.augmenter, recipe.seed, progress.part(0, 0.2))
+        rows = augmented(dataset, recipe, progress.part(0, 0.2))
         write_tables(arguments.output, [rows], progress.part(0.2, 1))
     real, synthetic = len(dataset), len(rows) - len(dataset)
     print_notes([f"Wrote {real:,} real and {synthetic:,} synthetic rows to {arguments.output}."])
