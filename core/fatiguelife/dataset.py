@@ -47,7 +47,9 @@ class Loading:
     minimum: int | None = None  # Smin, in the unit of the stress
     reference_strength: float | None = None  # what the file's stresses were divided by, if they were
     file_names: tuple[str, str] = ("", "")  # the file's columns for Smax and Smin, where they were converted
-    file_scale: float = 1.0  # a value there over the input's: the strength, 100 for percent, below 0 if signed
+    file_scale: float = (
+        1.0  # a value there over the input's: the strength, 100 for percent, below 0 if signed
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from fatiguelife.dataset import Dataset
 from fatiguelife.distances import spread
 
 MOST_CATEGORIES = 40  # of one input; rarer ones share a baseline
-REACH = 0.2  # how far beyond its tested range an input still acts, as a share of that range
+REACH = 0.5  # how far beyond its tested range an input still acts, in interquartile ranges
 NUMBER = -1
 _TEMPERATURE_UNITS = {"°c", "ºc", "℃", "c", "°f", "ºf", "℉", "k", "degc", "degf"}
 
@@ -28,13 +28,15 @@ class Encoding:
 
     @classmethod
     def of(cls, dataset: Dataset) -> "Encoding":
-        fills, features = np.zeros(len(dataset.inputs)), []
+        fills = np.zeros(len(dataset.inputs))
+        features: list[tuple[int, int]] = []
         for source, (variable, column) in enumerate(zip(dataset.inputs, dataset.x.T, strict=True)):
             known = column[~np.isnan(column)]
             if len(known) and variable.categories:
                 counts = np.bincount(known.astype(int))
                 common = sorted(
-                    np.flatnonzero(counts), key=lambda each: (-counts[each], variable.categories[each])
+                    np.flatnonzero(counts).tolist(),
+                    key=lambda each: (-counts[each], variable.categories[each]),
                 )
                 fills[source] = common[0]
                 features += [(source, each) for each in common[len(common) <= 2 : MOST_CATEGORIES]]
@@ -43,7 +45,7 @@ class Encoding:
                 features += [(source, NUMBER)] * bool(np.ptp(known) > 1e-9 * np.abs(known).max())
         sources, categories = np.array(features or [(0, NUMBER)]).T
         values = _features(dataset.x, fills, sources, categories)
-        means, scales, reach = values.mean(0), spread(values), REACH * np.ptp(values, axis=0)
+        means, scales, reach = values.mean(0), spread(values), _reach(values)
         lowest, highest = (values.min(0) - reach - means) / scales, (values.max(0) + reach - means) / scales
         return cls(fills, sources, categories, means, scales, lowest, highest)
 
@@ -79,3 +81,10 @@ def rounded(standardised: Floats) -> Floats:
 def _features(x: Floats, fills: Floats, sources: Indices, categories: Indices) -> Floats:
     values = np.where(np.isnan(x), fills, x)[:, sources]
     return np.where(categories == NUMBER, values, values == categories)
+
+
+def _reach(values: Floats) -> Floats:
+    """Nothing for a rare value or one of two settings, whose effect the tests cannot have shown to be a trend."""
+    low, high = np.quantile(values, [0.25, 0.75], axis=0)
+    between = ((values > values.min(0)) & (values < values.max(0))).mean(0)
+    return REACH * (high - low) * between

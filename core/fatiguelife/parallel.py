@@ -8,7 +8,6 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import TypeVar
 
-from fatiguelife.errors import Cancelled
 from fatiguelife.progress import Progress
 
 T = TypeVar("T")
@@ -24,6 +23,7 @@ def one_blas_thread() -> Iterator[None]:
 
     The limit is the process's, so it is lifted only when the last job that asked for it ends.
     """
+    import scipy.linalg  # noqa: F401 (it has a BLAS of its own, which must be loaded to be limited)
     from threadpoolctl import threadpool_limits
 
     global _pin_holders
@@ -51,14 +51,10 @@ def run_all(
     failed = threading.Event()
 
     def run(task: Callable[[Progress], T], part: Progress) -> T:
-        def report(done: float, doing: str) -> None:
-            if failed.is_set():
-                raise Cancelled
-            part(done, doing)
-
         _thread.is_worker = True
-        report(0.0, "")
-        result = task(replace(part, on_progress=report))
+        part = replace(part, abandoned=(*part.abandoned, failed))
+        part.check()
+        result = task(part)
         part.on_progress(1.0, "")
         return result
 

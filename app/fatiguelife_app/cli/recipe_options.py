@@ -6,7 +6,7 @@ from typing import Any
 
 from fatiguelife.augment.registry import AUGMENTERS
 from fatiguelife.learners.registry import LEARNERS
-from fatiguelife.model.presets import PRESETS
+from fatiguelife.model.presets import PRESETS, preset_named
 from fatiguelife.model.recipe import AUGMENT, METHOD, Recipe
 from fatiguelife.settings import Settings
 from fatiguelife.validation.splits import Scheme
@@ -33,14 +33,12 @@ def add_recipe_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def read_recipe(arguments: argparse.Namespace) -> Recipe:
-    preset = PRESETS.get(getattr(arguments, "preset", ""))
     settings: dict[str, Any] = {}
     for kind in (*LEARNERS.values(), *_AUGMENTATION):
         settings |= given_settings(arguments, kind)
-    recipe = preset.recipe if preset else Recipe()
+    recipe = preset_named(getattr(arguments, "preset", None)).recipe
     return recipe.with_settings(getattr(arguments, "method", None), arguments.augment, **settings)
 
 
 def read_scheme(arguments: argparse.Namespace) -> Scheme:
-    preset = PRESETS.get(arguments.preset)
-    return replace(preset.scheme if preset else Scheme(), **given_settings(arguments, Scheme))
+    return replace(preset_named(arguments.preset).scheme, **given_settings(arguments, Scheme))

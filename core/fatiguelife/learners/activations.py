@@ -10,7 +10,7 @@ from fatiguelife.arrays import Floats
 
 class Activation(NamedTuple):
     apply: Callable[[Floats], object]
-    slope: Callable[[Floats], Floats | float]  # from the activation's own output
+    slope: Callable[[Floats], np.ndarray | float]  # from the activation's own output
     span: tuple[float, float] | None = None  # the part of a bounded output that the target is scaled to
 
 

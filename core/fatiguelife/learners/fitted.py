@@ -30,25 +30,24 @@ class Dense(Fitted):
         return self.offset + self.scale * in_blocks(forward, x, max(map(len, self.layers)))
 
 
-def matern(distance: Floats, rough: bool) -> Floats:
-    """The Matérn correlation of order 1/2 where rough, otherwise 3/2."""
-    return np.exp(-distance) if rough else (1 + distance) * np.exp(-distance)
+def matern(distance: Floats) -> Floats:
+    """The Matérn correlation of order 5/2."""
+    return (1 + distance * (1 + distance / 3)) * np.exp(-distance)
 
 
 @dataclass(frozen=True, eq=False)
 class KernelSum(Fitted):
     """A weighted sum of Matérn bumps: a Gaussian process's mean, less its trend."""
 
-    centres: Floats  # already multiplied by `rates`
-    rates: Floats  # one over each input's length
+    centres: Floats  # bumps × axes
+    projection: Floats  # inputs × axes, each axis in units of its length
     weights: Floats
-    rough: bool
 
     def predict(self, x: Floats) -> Floats:
         def total(block: Floats) -> Floats:
-            return matern(np.sqrt(squared_distances(block, self.centres)), self.rough) @ self.weights
+            return matern(np.sqrt(squared_distances(block, self.centres))) @ self.weights
 
-        return in_blocks(total, x * self.rates, len(self.centres))
+        return in_blocks(total, x @ self.projection, 4 * len(self.centres))
 
 
 @dataclass(frozen=True, eq=False)

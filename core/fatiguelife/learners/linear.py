@@ -24,7 +24,7 @@ class Linear(Learner):
     logarithms: bool = setting(True, "Logarithms", LOGARITHMS_HELP)
 
     def fit(self, sample: Sample, seed: int, progress: Progress) -> Fitted:
-        view = most_linear_view(sample) if self.logarithms else views(sample, False)[0]
+        view = views_by_linearity(sample, self.logarithms)[0]
         x, y = view.sample.x, view.sample.y
         if self.regularised:
             slopes, _ = ridge(x, y)
@@ -47,5 +47,9 @@ def ridge(x: Floats, y: Floats) -> tuple[Floats, float]:
     return right.T @ (shrunk * along), float(evidence.max() + np.log(weights.mean()))
 
 
-def most_linear_view(sample: Sample) -> View:
-    return max(views(sample), key=lambda view: ridge(view.sample.x, view.sample.y)[1] + view.log_slope)
+def views_by_linearity(sample: Sample, logarithms: bool = True) -> list[View]:
+    """The scales worth trying, first the one on which a linear fit has the most evidence."""
+    found = views(sample, logarithms)
+    if len(found) > 1:
+        found.sort(key=lambda view: -ridge(view.sample.x, view.sample.y)[1] - view.log_slopes.sum())
+    return found

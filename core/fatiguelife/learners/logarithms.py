@@ -1,5 +1,6 @@
 """The scales worth trying for a sample: inputs and target as they are, or their logarithms."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -20,7 +21,7 @@ class View:
     sample: Sample
     inputs: Warp
     target: Warp
-    log_slope: float  # added to a log evidence on this scale, it gives the log evidence for the target itself
+    log_slopes: Floats  # each row's: their sum turns a log evidence on this scale into one for the target
 
     def restore(self, fitted: Fitted) -> Fitted:
         """A function fitted to this view, as one of the original sample."""
@@ -35,19 +36,17 @@ def views(sample: Sample, logarithms: bool = True) -> list[View]:
     for y_warp, x_warp in product(target, inputs) if logarithms else [(target[0], inputs[0])]:
         slopes = y_warp.scales * np.where(y_warp.logged, sample.y - y_warp.zeros, 1)
         warped = replace(sample, x=x_warp.apply(sample.x), y=y_warp.apply(sample.y))
-        found.append(
-            View(warped, x_warp, y_warp, -float(np.log(np.broadcast_to(slopes, len(sample.y))).sum()))
-        )
+        found.append(View(warped, x_warp, y_warp, -np.log(np.broadcast_to(slopes, len(sample.y)))))
     return found
 
 
-def by_evidence(fits: list[Fitted], log_evidences: Floats) -> Fitted:
+def by_evidence(fitted: Callable[[int], Fitted], log_evidences: Floats) -> Fitted:
     """The fits averaged by how probable each makes the data, less those that hardly count."""
     weights = np.exp(log_evidences - log_evidences.max())
-    kept = np.flatnonzero(weights > 0.1)
+    kept = np.flatnonzero(weights > 0.1).tolist()
     if len(kept) == 1:
-        return fits[kept[0]]
-    return Blend(tuple(fits[index] for index in kept), weights[kept] / weights[kept].sum())
+        return fitted(kept[0])
+    return Blend(tuple(map(fitted, kept)), weights[kept] / weights[kept].sum())
 
 
 def _warps(values: Floats, zeros: Floats) -> list[Warp]:

@@ -30,7 +30,7 @@ class Network(Learner):
         (80, 40, 20), "Hidden layers", "Neurons in each hidden layer, such as 80,40,20.", low=1, high=2000
     )
     activation: str = setting("tanh", "Activation", "The hidden neurons' function.", choices=HIDDEN)
-    output: str = setting("linear", "Output", OUTPUT_HELP, choices=OUTPUTS)
+    output_activation: str = setting("linear", "Output activation", OUTPUT_HELP, choices=OUTPUTS)
     optimiser: str = setting(
         "adam", "Optimiser", "Adam, or gradient descent with momentum.", choices=tuple(OPTIMISERS)
     )
@@ -64,8 +64,8 @@ class Network(Learner):
         count = len(sample.y) * (1 + (sample.augmenter.multiple if sample.augmenter else 0))
         batch = min(self.batch_size, count)
         steps = self.epochs * -(-count // batch) or self.steps
-        scale, offset = output_scaling(sample.y, self.output)
-        network = Layers(sizes, self.activation, self.output, batch, rng)
+        scale, offset = output_scaling(sample.y, self.output_activation)
+        network = Layers(sizes, self.activation, self.output_activation, batch, rng)
         optimiser = OPTIMISERS[self.optimiser](network.weights, self.momentum)
         report_every = max(1, min(25, 50_000_000 // (batch * network.weights.size)))
         losses = []
@@ -88,7 +88,7 @@ class Network(Learner):
         fitted = Dense(
             tuple(layer.astype(float) for layer in network.layers),
             self.activation,
-            self.output,
+            self.output_activation,
             scale,
             offset,
         )

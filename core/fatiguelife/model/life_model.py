@@ -1,5 +1,6 @@
 """A trained model: lives at any probability, where they hold, and the evidence for them."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -48,6 +49,8 @@ class LifeModel:
             from fatiguelife.tables.cases import read_cases
 
             cases = read_cases(cases, self.dataset)
+            if not self.has_skill:
+                logging.getLogger("fatiguelife").warning(self.verdict)
         values = self.dataset.in_user_units(
             self.quantiles(cases.x, (0.5, *probabilities), cases.groups, progress)
         )

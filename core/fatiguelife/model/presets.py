@@ -6,6 +6,7 @@ from fatiguelife.augment.grw_dba import GrwDba
 from fatiguelife.learners.bayesian_network import BayesianNetwork
 from fatiguelife.learners.network import Network
 from fatiguelife.model.recipe import Recipe
+from fatiguelife.settings import Setting
 from fatiguelife.validation.splits import Scheme
 
 
@@ -18,12 +19,14 @@ class Preset:
 
 _PLAIN = Network(annealing=False, weight_decay=0)
 _BAYESIAN = BayesianNetwork(ensemble=1, iterations=1000, logarithms=False)
-_TENSILE = replace(_BAYESIAN, neurons=9, activation="logistic", output="tanh", probability_input=True)
+_TENSILE = replace(
+    _BAYESIAN, neurons=9, activation="logistic", output_activation="tanh", probability_input=True
+)
 _DEFLECTION = replace(
     _PLAIN,
     hidden=(1,),
     activation="logistic",
-    output="logistic",
+    output_activation="logistic",
     optimiser="momentum",
     learning_rate=0.2,
     momentum=0.8,
@@ -47,3 +50,10 @@ PRESETS = {
         Scheme("random", split=(81, 14, 5)),
     ),
 }
+
+
+def preset_named(name: str | None) -> Preset:
+    """A paper's settings, or our defaults where no paper is named."""
+    if name is None:
+        return Preset("Defaults", Recipe())
+    return PRESETS[Setting("", "Preset", "", choices=tuple(PRESETS)).checked(name)]

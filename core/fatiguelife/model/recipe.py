@@ -68,11 +68,8 @@ class Recipe(Settings):
             **own(self),
         )
         for name in settings:
-            owners = [
-                f"'{kind.name}'"
-                for kind in (*LEARNERS.values(), *AUGMENTERS.values())
-                if name in kind.declared()
-            ]
+            kinds: dict[str, type[Settings]] = {**LEARNERS, **AUGMENTERS}
+            owners = [f"'{owner}'" for owner in kinds if name in kinds[owner].declared()]
             raise FatigueLifeError(
                 f"'{name}' is not a setting of the method '{learner.name}' with augmentation "
                 f"'{augmenter.name if augmenter else 'none'}'."

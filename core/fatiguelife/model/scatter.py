@@ -8,7 +8,8 @@ from fatiguelife.arrays import Floats, Indices, Mask
 
 PROBITS = np.linspace(-5, 5, 201)  # normal deviates: failure probabilities from 3e-7 to 1 − 3e-7
 FARTHEST = 10.0  # in usual distances; the range widens no more beyond it
-_TREND_PRIOR = 0.25  # standard deviation of the change in ln σ for one of stress
+_TREND_PRIOR = 0.3  # standard deviation of the change in ln σ for one of the driver
+STRESS_TREND = -0.05  # its mean where the driver is stress: lives scatter more at low stress
 _THINNESS_PRIOR = (0.4, 0.3)  # mean and standard deviation of the power of distance
 _TAIL_PRIOR = 0.1  # standard deviation of 1/ν
 
@@ -40,7 +41,13 @@ class Scatter:
 
     @classmethod
     def calibrated(
-        cls, errors: Floats, runout: Mask, driver: Floats, distance: Floats, groups: Indices | None = None
+        cls,
+        errors: Floats,
+        runout: Mask,
+        driver: Floats,
+        distance: Floats,
+        groups: Indices | None,
+        usual_trend: float,
     ) -> "Scatter":
         """The censored Student-t fit to measured less predicted, where a run-out's error is a lower bound."""
         from scipy.optimize import minimize
@@ -63,7 +70,7 @@ class Scatter:
             likelihood = density[~runout].sum() + np.log(stdtr(nu, -z[runout]) + 1e-300).sum()
             prior = [
                 values[0] / 3,
-                values[1] / _TREND_PRIOR,
+                (values[1] - usual_trend) / _TREND_PRIOR,
                 (values[2] - _THINNESS_PRIOR[0]) / _THINNESS_PRIOR[1],
                 values[3] / _TAIL_PRIOR,
             ]
@@ -97,24 +104,22 @@ def _remoteness(distance: Floats, usual: float) -> Floats:
 
 
 def _degrees_of_freedom(errors: Floats, runout: Mask, groups: Indices | None) -> float:
-    """Of σ: the failures less the trend, or Satterthwaite's where part of the error is shared by each group."""
-    failures = max(np.sum(~runout) - 2.0, 2.0)
+    """Of σ. A failure counts 1 and a run-out ½. A whole group counts 1 where its rows share their error,
+    and no more than 2 where they seem not to: a few groups that agree say little of the next."""
+    by_rows = max(len(errors) - runout.sum() / 2, 2.0)
     if groups is None:
-        return failures
+        return by_rows
     counts = np.bincount(groups)
-    shared = np.bincount(groups, errors) ** 2 / np.maximum(counts, 1)
-    share = shared.sum() / (np.sum(errors**2) or 1)
-    return float(
-        min(failures, 1 / (share**2 * np.sum((counts / len(groups)) ** 2) + (1 - share) ** 2 / failures))
-    )
+    shared = np.sum(np.bincount(groups, errors) ** 2 / np.maximum(counts, 1)) / (np.sum(errors**2) or 1)
+    return float(min(by_rows, len(groups) ** 2 / np.sum(counts**2) * 2 / (1 + shared)))
 
 
 def _lower_widening(errors: Floats, runout: Mask, fitted: float) -> float:
-    """Short lives often have the longer tail. Where the Kaplan-Meier 5 % error lies beyond the fitted one,
-    the lower side moves toward it, the farther the more rows there are."""
+    """Short lives often have the longer tail. Where the Kaplan-Meier 5 % error lies beyond the fitted one
+    by more than chance would put it, the lower side is widened by the excess."""
     order = np.argsort(errors, kind="stable")
     surviving = np.cumprod(1 - ~runout[order] / np.arange(len(errors) + 1, 1, -1))
     if len(errors) < 19 or surviving[-1] > 0.95:
         return 1.0
     observed = np.interp(0.05, 1 - surviving, errors[order])
-    return 1 + max(0.0, float(observed / fitted) - 1) * len(errors) / (len(errors) + 40)
+    return max(1.0, min(float(observed / fitted), 2.0) - 1 / np.sqrt(len(errors)))

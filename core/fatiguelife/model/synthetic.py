@@ -1,6 +1,7 @@
 """A dataset's real rows beside an augmenter's synthetic ones, to look at or to export."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,8 @@ from fatiguelife.charts import Axis, Chart, Points
 from fatiguelife.dataset import Dataset
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.model.fitting import standardised
-from fatiguelife.model.training import require_trainable
+from fatiguelife.model.recipe import Recipe
+from fatiguelife.model.training import require_trainable, trainable
 from fatiguelife.progress import SILENT, Progress
 from fatiguelife.results import ResultTable
 
@@ -26,6 +28,16 @@ def synthetic_rows(
     sample, encoding, mean, scale = standardised(dataset.take(np.argsort(dataset.ranks)))
     both = replace(sample, augmenter=augmenter).with_synthetic(seed, progress, most)
     return encoding.restore(both.x[len(dataset) :]), mean + scale * both.y[len(dataset) :]
+
+
+def augmented(
+    tests: Any, recipe: Recipe | None = None, progress: Progress = SILENT, **settings: Any
+) -> ResultTable:
+    """`augmented_table` with settings by name, such as `augment="gan"`, `multiple=100` or `seed=1`."""
+    recipe = (recipe or Recipe()).with_settings(**settings)
+    if recipe.augmenter is None:
+        raise FatigueLifeError("With no augmentation there are no synthetic rows to write.")
+    return augmented_table(trainable(tests), recipe.augmenter, recipe.seed, progress)
 
 
 def augmented_table(

@@ -13,9 +13,10 @@ from fatiguelife.errors import FatigueLifeError
 from fatiguelife.learners.linear import Linear
 from fatiguelife.model.fitting import INNER_FOLDS, Fit, fit_each
 from fatiguelife.model.life_model import LifeModel
+from fatiguelife.model.presets import preset_named
 from fatiguelife.model.ranges import Profiles
 from fatiguelife.model.recipe import Recipe
-from fatiguelife.model.scatter import Scatter
+from fatiguelife.model.scatter import STRESS_TREND, Scatter
 from fatiguelife.model.validity import Validity
 from fatiguelife.parallel import one_blas_thread
 from fatiguelife.progress import SILENT, Progress
@@ -32,23 +33,32 @@ def train(
     recipe: Recipe | None = None,
     scheme: Scheme | None = None,
     progress: Progress = SILENT,
+    preset: str | None = None,
     **settings: Any,
 ) -> LifeModel:
     """A validated model of a Dataset, or of a path or DataFrame as `read` understands it.
 
     Settings go by their names on the command line: `train(tests, method="network", multiple=100, folds=10)`.
     """
-    if not isinstance(dataset, Dataset):
-        from fatiguelife.tables.reading import read
-
-        dataset = read(dataset)
-    scheme = replace(
-        scheme or Scheme(), **{name: settings.pop(name) for name in Scheme.declared() if name in settings}
+    start = preset_named(preset)
+    own = {name: settings.pop(name) for name in Scheme.declared() if name in settings}
+    recipe, scheme = (
+        (recipe or start.recipe).with_settings(**settings),
+        replace(scheme or start.scheme, **own),
     )
-    recipe = (recipe or Recipe()).with_settings(**settings)
-    require_trainable(dataset)
+    dataset = trainable(dataset)
     with one_blas_thread():
         return _train(dataset, recipe, scheme, progress)
+
+
+def trainable(source: Any) -> Dataset:
+    """A Dataset, or what `read` makes of a path or DataFrame, once it is known to be fit for training."""
+    if not isinstance(source, Dataset):
+        from fatiguelife.tables.reading import read
+
+        source = read(source)
+    require_trainable(source)
+    return source
 
 
 def require_trainable(dataset: Dataset) -> None:
@@ -152,9 +162,9 @@ class _HeldOut:
         rows = rows if chosen is None else rows[chosen[rows]]
         driver = self._medians if self._stress is None else data.x[:, self._stress]
         groups = data.groups[rows] if data.groups is not None and is_grouped(data) else None
-        errors = data.y - self._medians
+        errors, trend = data.y - self._medians, 0.0 if self._stress is None else STRESS_TREND
         return Scatter.calibrated(
-            errors[rows], data.runout[rows], driver[rows], self._distances[rows], groups
+            errors[rows], data.runout[rows], driver[rows], self._distances[rows], groups, trend
         )
 
     def cross_calibrated(self, folds: Indices, splits: Sequence[Split], fits: Sequence[Fit]) -> Floats:

@@ -50,17 +50,19 @@ class Validation:
             )
         failed = ~dataset.runout[self.tests]
         tests, measured = self.tests[failed], dataset.y[self.tests][failed]
-        gains = (self.linear[failed] - measured) ** 2 - (self.predicted[failed] - measured) ** 2
-        gains = np.bincount(np.unique(tests, return_inverse=True)[1], gains)
+        by_entry = (self.linear[failed] - measured) ** 2 - (self.predicted[failed] - measured) ** 2
+        gains = np.bincount(np.unique(tests, return_inverse=True)[1], by_entry)
         clear = abs(gains.mean()) > 2 * gains.std() / np.sqrt(max(len(gains) - 1, 1))
         errors = f"held-out RMSE {number_text(ours.rmse)} against {number_text(linear.rmse)}"
         if ours.r2 <= chance:
             return (
                 f"This model cannot predict held-out tests, but a plain linear fit can ({errors}): use that."
             )
+        if number_text(ours.rmse) == number_text(linear.rmse):
+            return f"The model is as good as a plain linear fit ({errors})."
         better = "The model is better than" if ours.rmse <= linear.rmse else "The model is worse than"
         return f"{better} a plain linear fit ({errors}){'' if clear else ', but by no more than chance'}."
 
     def _chance_r2(self, dataset: Dataset) -> float:
         """The held-out R² that so few rows of pure noise can reach: a likelihood ratio of about 20."""
-        return max(0.05, 1 - exp(-6 / max(np.sum(~dataset.runout[np.unique(self.tests)]), 1)))
+        return max(0.05, 1 - exp(-6 / max(int(np.sum(~dataset.runout[np.unique(self.tests)])), 1)))
