@@ -47,11 +47,21 @@ def names(dataset):
                 "Cycles [x1000]",
                 "N/1000",
                 "Cycles in thousands",
+                "Cycles (000)",
+                "Cycles ('000)",
+                "Life (kc)",
             ]
         ),
         *(
             (name, N / 1e6)
-            for name in ["Cycles (millions)", "N [10^6]", "Lastwechsel in Mio.", "Nf (×10⁶)", "life_Mcycles"]
+            for name in [
+                "Cycles (millions)",
+                "N [10^6]",
+                "Lastwechsel in Mio.",
+                "Nf (×10⁶)",
+                "life_Mcycles",
+                "Nf (M)",
+            ]
         ),
         *(
             (name, np.log10(N))
@@ -73,6 +83,83 @@ def test_small_fractional_lives_need_a_unit():
     with pytest.raises(FatigueLifeError, match="life unit"):
         read(columns)
     assert 10 ** read(columns, life_unit="log10").y == pytest.approx(N)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Cycles (ASTM E466)",
+        "Lastspiele (DIN 1045)",
+        "Cycles (1000 Hz)",
+        "Logged cycles",
+        "Nf (max 2,000,000)",
+    ],
+)
+def test_what_only_looks_like_a_life_unit(name):
+    assert 10 ** read({"Smax": S, name: N}).y == pytest.approx(N)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Nf (limit 10^6)", "Cycles (stopped at 2 million)", "疲劳寿命(200万次停止)", "Life (blocks)", "N·10^-6"],
+)
+def test_a_header_that_could_scale_the_lives_is_asked_about(name):
+    with pytest.raises(FatigueLifeError, match="Choose the life unit"):
+        read({"Smax": S, name: N})
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "scale"),
+    [
+        ("Fatigue lives in thousands of cycles", "Life", 1e3),
+        ("N is given in 10³ cycles", "N", 1e3),
+        ("单位：万次", "疲劳寿命", 1e4),
+        ("Lives in thousands", "N (cycles)", 1),
+        ("Stopped at 2 million cycles; loads in thousands of pounds", "N", 1),
+    ],
+)
+def test_a_life_unit_in_a_title_or_a_footnote(write, line, name, scale):
+    table = [["Smax", name], *zip(S.tolist(), N.tolist(), strict=True)]
+    for rows in ([[line], [], *table], [*table, [], [line]]):
+        assert 10 ** read(write(rows)).y == pytest.approx(N * scale)
+
+
+def test_the_unit_of_a_life_with_an_unknown_name_is_said():
+    assert "'Nk' is read as cycles." in read({"Smax": S, "Nk": N}).notes
+
+
+def test_a_small_n_beside_the_life_is_an_input():
+    dataset = read({"n": OTHER, "Smax": S, "N": N})
+    assert (dataset.target.name, names(dataset)) == ("N", ["n", "Smax"])
+
+
+def test_columns_named_by_letter_are_all_inputs():
+    columns = dict(zip("ABCDEFGHIJKLMOPQRSTUVWXY", np.random.default_rng(0).random((24, 12)), strict=True))
+    dataset = read({**columns, "S": np.tile([0.2, 0.7, 0.9, 0.4], 3), "I": OTHER, "P": S / 2, "life": N})
+    assert (names(dataset), dataset.loading) == (list(columns), None)
+
+
+def test_one_repeated_level_does_not_make_p_a_rank():
+    assert roles({"Smax": np.r_[0.9, np.linspace(0.9, 0.6, 11)], "P": OTHER / 60, "N": N})["P"] == "input"
+
+
+def test_sulphur_is_not_preferred_to_a_named_stress():
+    columns = {"S": S / 30 + OTHER / 1e4, "Stress amplitude (MPa)": 400 * S, "Cycles": N}
+    assert roles(columns)["Stress amplitude (MPa)"] == "stress"
+
+
+def test_an_input_that_moves_with_the_stress_is_left_out_for_that_reason():
+    dataset = read({"Smax": S, "Frequency (Hz)": np.repeat([1, 2, 5, 10], 3), "N": N})
+    assert names(dataset) == ["Smax"] and "cannot show its own effect" in dataset.notes[0]
+
+
+def test_a_column_is_chosen_by_a_name_that_is_a_number():
+    assert read({0: N, 1: S, 2: OTHER}, target=0).target.name == "0"
+
+
+def test_a_status_among_kinds_of_failure():
+    dataset = read({"S": S, "N": STOPPED, "Status": ["shear failure", "bond failure"] * 5 + ["OK"] * 2})
+    assert (dataset.runout.tolist(), names(dataset)) == (IS_RUNOUT.tolist(), ["S"])
 
 
 def test_cycles_under_a_log_header_are_refused():
@@ -113,6 +200,7 @@ def test_an_unnamed_target_is_proposed_aloud():
         ("Run out", "-", "✓"),
         ("Failure mode", "shear", "run-out"), ("Note", None, "RO"), ("runout", "failed", None),
         ("Status", "A", "B"), ("event", 2, 1),
+        ("Failure mode", "shear", "none"), ("Failure mode", "shear", "N.F."),
     ],
 )  # fmt: skip
 def test_run_out_columns(name, failed, runout):
@@ -178,6 +266,7 @@ def test_lives_at_a_round_maximum(name, scale):
         "最大应力/MPa",
         "Applied flexural stress",
         "Stress ratio",
+        "SR",
     ],
 )
 def test_stress_names(name):
@@ -186,6 +275,7 @@ def test_stress_names(name):
 
 def test_a_sole_falling_input_is_proposed_unless_it_is_plainly_no_stress():
     assert roles({"x": S, "N": N})["x"] == "stress"
+    assert roles({"Fatigue strength": 50 * S, "N": N})["Fatigue strength"] == "stress"
     assert roles({"x": -S + 2, "N": N})["x"] == "input"
     assert roles({"Porosity": S, "N": N})["Porosity"] == "input"
     assert read({"x": S, "z": OTHER, "N": N}).loading is None
@@ -206,7 +296,7 @@ def test_a_sole_falling_input_is_proposed_unless_it_is_plainly_no_stress():
         ("Count", [1] * 11 + [4]),
         ("Stress level", np.repeat(["I", "II", "III", "IV"], 3)),
         ("Date", [f"2024-05-{1 + i % 3:02}" for i in range(12)]), ("Failure mode", ["shear", "flexure"] * 6),
-        ("Empty", None),
+        ("Empty", None), ("Residual strength", OTHER), ("Secondary creep rate", OTHER / N),
     ],
 )  # fmt: skip
 def test_columns_that_are_left_out_with_a_reason(name, values):
@@ -227,7 +317,7 @@ def test_columns_that_are_left_out_with_a_reason(name, values):
         ("Fibre type", ["none", "steel"] * 6), ("Min. cover", OTHER),
         ("Su", OTHER), ("ds", OTHER), ("Static peak load (kN)", OTHER), ("Lateral stress level", OTHER / 99),
         ("Direction", ["left", "right"] * 6),
-        ("Curing", ["Mean", "Wet"] * 6),
+        ("Curing", ["Mean", "Wet"] * 6), ("State", ["dry", "wet"] * 6), ("骨料来源", ["河砂", "机制砂"] * 6),
     ],
 )  # fmt: skip
 def test_real_inputs_are_kept(name, values):

@@ -19,17 +19,29 @@ _CYCLES = {
     "millions": 1e6,
     "reversals": 0.5,
 }
+
+
+def _power_of_ten(exponent: int, in_full: str) -> str:
+    """As in 10^3, 1e3 or 1,000; not as in DIN 1035, ASTM E399 or 1000 Hz."""
+    power = rf"(?<!\d)10\^?{exponent}|(?<![a-z])e\+?0?{exponent}|(?<!\d){in_full}"
+    return rf"(?:{power})(?![,. ]?\d| ?(?:hz|μ|[km]pa))"
+
+
 _UNIT_NAMES = {
     "ln": r"\bln ?[(_]?(?:n|\W|cyc|life)|natural log",
-    "log10": r"(?<![a-z])(?:log|lg)|对数",
-    "millions": r"million|\bmio\b|\bmill?\b|mega|\bm ?cyc|10\^?6|e\+?0?6|1[,. ]?000[,. ]?000|百万",
-    "hundred-thousands": r"10\^?5|e\+?0?5|100[,. ]?000|十万",
-    "ten-thousands": r"10\^?4|e\+?0?4|10[,. ]?000|万",
-    "kilocycles": r"kilo|thousand|tausend|\btsd\b|\bk ?cyc|(?:life|lives|cycles) k\b|"
-    r"[(\[]k[)\]]|10\^?3|e\+?0?3|1[,. ]?000|'000|千",
+    "log10": r"(?<![a-z])(?:log(?!g)|lg)|对数",
+    "millions": r"million|\bmio\b|\bmill?\b|mega|\bm ?cyc|[(\[]m[)\]]|百万|"
+    + _power_of_ten(6, "1[,. ]?000[,. ]?000"),
+    "hundred-thousands": r"lakh|十万|" + _power_of_ten(5, "100[,. ]?000"),
+    "ten-thousands": r"万|" + _power_of_ten(4, "10[,. ]?000"),
+    "kilocycles": r"kilo|thousand|tausend|\btsd\b|\bk ?cyc|(?:life|lives|cycles) k\b|千|"
+    + r"[(\[]kc?[)\]]|\bklw\b|"
+    + _power_of_ten(3, r"(?:1[,. ]?|(?<![\d,.]) ?[('])000|(?<=[a-z] )000"),
     "reversals": r"reversal|\b2 ?n ?f",
 }
-_OTHER_SCALE = re.compile(r"10\^?\d|1e\+?\d|×|hundred|billion")
+_OTHER_SCALE = re.compile(r"(?<!\d)10\^?[-−]?\d(?!\d)|1e\+?\d|×|hundred|billion|block|亿")
+# In "Cycles (stopped at 2 million)" the million is no unit.
+_COUNT = re.compile(r"limit|\bmax|stop|run.?out|grenz|[<>≤≥]|停|(?<![a-z\d^])\d+ ?(?:mill|mio|万|[×x*] ?10)")
 _TIME = re.compile(r"(?:years?|days?|hours?|hrs?|min|sec|[dhs]|天|tage?)")
 _BARE_N = re.compile(r"^n ?(?:\d|10 ?\d|1 ?000|\w*次)?$")
 
@@ -46,7 +58,7 @@ def counts_cycles(column: Column, beside_stress: bool) -> bool:
         return not says(words.LOAD_UNIT, column.unit)
     if not says(_BARE_N, column.name):
         return False
-    if _named_unit(column):
+    if named_unit(column.name, column.unit):
         return True
     spread = column.known.max() / 10 >= column.known.min()
     return not column.unit and bool(
@@ -54,17 +66,19 @@ def counts_cycles(column: Column, beside_stress: bool) -> bool:
     )
 
 
-def _named_unit(column: Column) -> str | None:
-    heading = normal(f"{column.name} ({column.unit})").replace("_", " ")
-    unit = next((unit for unit, pattern in _UNIT_NAMES.items() if re.search(pattern, heading)), None)
-    return unit or (UNCLEAR if _OTHER_SCALE.search(heading) else None)
+def named_unit(name: str, unit: str = "") -> str | None:
+    heading = normal(f"{name} ({unit})").replace("_", " ")
+    found = next((each for each, pattern in _UNIT_NAMES.items() if re.search(pattern, heading)), None)
+    if _CYCLES.get(found or "", 1) > 1 and _COUNT.search(heading):
+        return UNCLEAR
+    return found or (UNCLEAR if _OTHER_SCALE.search(heading) else None)
 
 
 def life_unit(column: Column) -> str:
     """The unit in the header. Small fractional lives that name none could be in any."""
     lives = column.known
     is_fractional = len(lives) and (lives % 1 != 0).mean() > 0.5 and lives.max() < 1000
-    return _named_unit(column) or (UNCLEAR if is_fractional else "cycles")
+    return named_unit(column.name, column.unit) or (UNCLEAR if is_fractional else "cycles")
 
 
 def log_cycles(lives: Floats, unit: str) -> Floats:

@@ -8,6 +8,7 @@ from fatiguelife.tables.schema import (
     IGNORED,
     INPUT_ROLES,
     LIFE_UNITS,
+    NO_LIFE,
     RUNOUT,
     STRESS,
     TARGET,
@@ -24,8 +25,10 @@ def reading_notes(table: Table, schema: Schema) -> list[str]:
     for role in (TARGET, STRESS):
         if (name := schema.sole(role)) and schema.reasons[name].startswith("proposed"):
             notes.append(f"The {role} is '{name}', {schema.reasons[name]}.")
-    if schema.is_life and schema.life_unit not in ("cycles", UNCLEAR):
-        notes.append(f"'{schema.sole(TARGET)}' is read as {LIFE_UNITS[schema.life_unit]}.")
+    if (life := schema.sole(TARGET)) and schema.life_unit not in (NO_LIFE, UNCLEAR):
+        is_guess = schema.reasons[life].startswith("proposed")
+        if is_guess or schema.life_unit != "cycles":
+            notes.append(f"'{life}' is read as {LIFE_UNITS[schema.life_unit]}.")
     if (runouts(table, schema) & used).any() or schema.sole(RUNOUT):
         notes.append(runout_note(table, schema))
     by_reason: dict[str, list[str]] = {}

@@ -16,13 +16,15 @@ from fatiguelife.tables.addresses import Area, listed
 from fatiguelife.tables.grid import EMPTY, NUMBER, Grid, grid_of_columns, require_size
 from fatiguelife.tables.headers import column_names, is_unnamed
 from fatiguelife.tables.layout import Layout, find_table, table_in
+from fatiguelife.tables.lives import named_unit
 from fatiguelife.tables.numbers import tidy
-from fatiguelife.tables.spelling import matching, says, spelt
+from fatiguelife.tables.spelling import matching, normal, says, spelt
 from fatiguelife.tables.table import DECIMAL_MARKS, Table
 from fatiguelife.tables.text_files import decoded, separator_of, text_grid
 
 TABLE_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".csv", ".tsv", ".txt", ".dat")
 SECTION = "Section"
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def open_table(
@@ -57,8 +59,6 @@ def pasted_table(text: str) -> Table:
 
 
 def _file_table(path: Path, sheet: str | None, cell_range: str, wanted: Sequence[str]) -> Table:
-    from fatiguelife.tables.workbooks import is_workbook
-
     try:
         with path.open("rb") as file:
             is_too_large = os.fstat(file.fileno()).st_size > limits.TABLE_BYTES
@@ -67,7 +67,7 @@ def _file_table(path: Path, sheet: str | None, cell_range: str, wanted: Sequence
             raise FatigueLifeError(f"It is larger than the limit of {limits.TABLE_BYTES // 10**6} MB.")
         if not content:
             raise FatigueLifeError("It is empty.")
-        if is_workbook(content):
+        if content.startswith(_WORKBOOK_SIGNATURES):
             table = _workbook_table(content, sheet, cell_range, path.name, wanted)
         else:
             text = decoded(content)
@@ -118,9 +118,8 @@ def _workbook_table(
         if _has_lives(table) and not wanted:
             break
     if not tables:
-        raise max(refusals.values(), key=lambda each: each[0], default=(0, FatigueLifeError("It is empty.")))[
-            1
-        ]
+        _, refusal = max(refusals.values(), key=lambda each: each[0], default=(0, None))
+        raise refusal or FatigueLifeError("It is empty.")
 
     def merit(table: Table) -> tuple[int, bool, int]:
         found = sum(bool(matching(name, table.names)) for name in wanted)
@@ -131,10 +130,13 @@ def _workbook_table(
     return replace(table, notes=(*table.notes, f"Other sheets, not read: {others}.")) if others else table
 
 
+def _names_a_life(name: str) -> bool:
+    is_life = says(vocabulary.LIFE, name) or spelt(name) == "n"
+    return is_life and not says(vocabulary.DERIVED, name) and not says(vocabulary.NOT_A_LIFE, name)
+
+
 def _has_lives(table: Table) -> bool:
-    is_life = [says(vocabulary.LIFE, name) or spelt(name) == "n" for name in table.names]
-    is_raw = [not says(vocabulary.DERIVED, name) for name in table.names]
-    return len(table) >= limits.FEWEST_TRAINING_ROWS and any(map(min, is_life, is_raw))
+    return len(table) >= limits.FEWEST_TRAINING_ROWS and any(map(_names_a_life, table.names))
 
 
 def _grid_table(grid: Grid, cell_range: str, source: str) -> Table:
@@ -149,22 +151,40 @@ def _grid_table(grid: Grid, cell_range: str, source: str) -> Table:
     cells, header = grid.take(layout.body, layout.columns), grid.take(layout.header, layout.columns)
     require_size(*cells.numbers.shape)
     names, units = column_names([header.line(row) for row in range(len(header.rows))], cells.columns.tolist())
+    titles = _titles(grid, layout)
     table = Table(
         names,
         units,
         cells,
-        _credited(source, grid, layout),
+        _credited(source, titles),
         chosen_range=cell_range,
         notes=() if cell_range else _unread(grid, layout),
     )
-    table = _with_sections(table, grid, layout)
+    table = _with_sections(_with_life_unit(table, titles), grid, layout)
     return replace(table, cells=table.cells.without_unused_texts())
 
 
-def _credited(source: str, grid: Grid, layout: Layout) -> str:
+def _titles(grid: Grid, layout: Layout) -> list[str]:
+    """The lines just above and just below the table."""
+    first, end = np.r_[layout.header, layout.body][0], layout.body[-1] + 1
+    rows = (*range(min(first, 10)), *range(end, min(end + 3, len(grid.rows))))
+    return [" ".join(filter(None, grid.line(row))) for row in rows]
+
+
+def _with_life_unit(table: Table, titles: list[str]) -> Table:
+    """A title such as "Lives in thousands" gives the unit of the lives whose heading names none."""
+    said = next(filter(None, (vocabulary.LIFE_UNIT_IN_TITLE.search(normal(each)) for each in titles)), None)
+    if not said:
+        return table
+    units = (
+        said[1] if _names_a_life(name) and not (unit or named_unit(name)) else unit
+        for name, unit in zip(table.names, table.units, strict=True)
+    )
+    return replace(table, units=tuple(units))
+
+
+def _credited(source: str, titles: list[str]) -> str:
     """The file's name, with any title line that gives its source or says that it is simulated."""
-    above = range(min(np.r_[layout.header, layout.body][0], 10))
-    titles = (" ".join(filter(None, grid.line(row))) for row in above)
     return " — ".join(
         [source, *(title[:300] for title in titles if re.match(r"source:|simulated", title, re.IGNORECASE))]
     )

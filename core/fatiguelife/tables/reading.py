@@ -74,7 +74,8 @@ def recognise(
     pairs = [
         (name, role)
         for role, names in named.items()
-        for name in ([names] if isinstance(names, str) else names or ())
+        for name in ([names] if isinstance(names, str | int) else () if names is None else names)
+        if name != ""
     ]
     given: dict[str, str] = {}
     for name, role in [*pairs, *(roles or {}).items()]:

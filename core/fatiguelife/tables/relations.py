@@ -8,6 +8,7 @@ import numpy as np
 from fatiguelife.arrays import Floats, Indices
 
 _UNLIKELY = np.log(1e3)  # orders of the rows, of which chance would have had to pick this one
+_FEWEST_REPLICATES = 4
 
 
 def ranks(values: Floats) -> Floats:
@@ -62,9 +63,7 @@ def _follows(values: Floats, base: Floats, groups: Indices) -> bool:
     steps, base_steps = (
         (each[1:] > each[:-1]).astype(int) - (each[1:] < each[:-1]) for each in (values, base)
     )
-    if not any((steps == sign * base_steps)[inside].all() for sign in (1, -1)):
-        return False
-    if not len(base):
+    if not len(base) or not any((steps == sign * base_steps)[inside].all() for sign in (1, -1)):
         return False
     levels, repeats = np.unique(np.c_[group, base], axis=0, return_counts=True)
     sizes = np.unique(group, return_counts=True)[1]
@@ -73,9 +72,11 @@ def _follows(values: Floats, base: Floats, groups: Indices) -> bool:
 
 
 def correlation_within(first: Floats, second: Floats, groups: Floats) -> float:
-    """The rank correlation left once each group's mean is taken out."""
+    """The rank correlation left once each group's mean is taken out; 0 where too few rows share a group."""
     first, second, groups = _known(first, second, groups)
-    index = np.unique(groups, return_inverse=True)[1]
+    distinct, index = np.unique(groups, return_inverse=True)
+    if len(groups) - len(distinct) < _FEWEST_REPLICATES:
+        return 0.0
     centred = [
         each - (np.bincount(index, each) / np.bincount(index))[index]
         for each in (ranks(first), ranks(second))

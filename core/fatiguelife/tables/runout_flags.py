@@ -11,10 +11,11 @@ from fatiguelife.tables.lives import at_maximum
 from fatiguelife.tables.spelling import normal, says
 
 Reading = tuple[set[str], str]  # the labels that mean a run-out, and how we know
-_SIGN = re.compile(r"[>≥→↑*+]+|->|r[./-]?o|dl|nf|right")
+_SIGN = re.compile(r"[>≥→↑*+]+|->|r[./-]?o|dl|n[./]?f\.?|right")
 _RUNOUT_INITIALS, _FAILURE_INITIALS = {"r", "s", "c", "d"}, {"f", "b"}
 _YES = {"1", "true", "wahr", "yes", "y", "ja", "j", "是", "x", "✓", "✔", "√", "☑", "●"}
 _NO = {"0", "false", "falsch", "no", "n", "nein", "否", "✗", "✘", "☐", "○"}
+_NO_FAILURE_MODE = {"none", "kein", "keine", "keiner"}
 _TELLING_NAMES = (words.RUNOUT, words.FAILED, words.STATUS)
 _LONGER = "those tests have the longer lives"
 
@@ -37,7 +38,7 @@ def flagged(column: Column, chosen: set[str] | tuple[str, ...]) -> Mask:
 def unclear(column: Column) -> Mask:
     """The cells that are neither yes nor no, in a column of more than two labels with no word for run-out."""
     labels = set(labelled(column)[0]) - {""}
-    if len(labels) <= 2 or _in_words(labels, column.name):
+    if len(labels) <= 2 or len(labels - _failures(labels)) == 1 or _in_words(labels, column.name):
         return np.zeros(len(column.rows), bool)
     return flagged(column, {each for each in labels if label_key(each) not in _YES | _NO} - _failures(labels))
 
@@ -53,20 +54,29 @@ def reading(column: Column, lives: Floats, is_chosen: bool = False) -> Reading |
     if found := _in_words(given, name):
         return found, "its words say so"
     yes, no = ({each for each in labels if label_key(each) in keys} for keys in (_YES, _NO))
-    if is_named and given and _failures(given) == given:
-        blank = flagged(column, {""}) & ~np.isnan(lives)
-        are_longest = blank.any() and (lives[~blank] > lives[blank].min()).mean() <= 0.25
-        return ({""}, _LONGER) if are_longest else (set(), "all are failures")
+    if is_named and (failures := _failures(given)):
+        if _are_longest(column, lives, labels - failures):
+            return labels - failures, _LONGER
+        if failures == given:
+            return set(), "all are failures"
     if not is_named:
         return _marks_the_longest(column, lives) if len(labels) == 2 else None
     if len(labels) == 2 and not given <= yes | no:  # such as A and B, or 1 and 2
-        return _by_lives(column, lives, {min(labels)}, {max(labels)}, False)
+        found, reason = _by_lives(column, lives, {min(labels)}, {max(labels)}, False)
+        is_vague = not is_chosen and says(words.STATUS, name) and not _failures(given)  # dry and wet, perhaps
+        return None if is_vague and not _are_longest(column, lives, found) else (found, reason)
     if not (yes or no or is_chosen):
         return None
     no = no or labels & {""}
     if says(words.RUNOUT, name):
         return _by_lives(column, lives, yes, no, True)
     return _by_lives(column, lives, no, yes, says(words.FAILED, name))
+
+
+def _are_longest(column: Column, lives: Floats, labels: set[str]) -> bool:
+    """Whether few of the other tests outlive any with these labels."""
+    marked = flagged(column, labels) & ~np.isnan(lives)
+    return bool(marked.any() and not marked.all() and (lives[~marked] > lives[marked].min()).mean() <= 0.25)
 
 
 def _failures(labels: set[str]) -> set[str]:
@@ -98,6 +108,8 @@ def _in_words(labels: set[str], name: str) -> set[str]:
         found = set()  # an "intact" beam beside a "repaired" one is a kind of specimen
     if is_named or labels <= found | failures | signs | {"="}:
         found |= signs
+    if says(words.OUTCOME, name):
+        found |= {each for each in labels if label_key(each) in _NO_FAILURE_MODE}
     is_in_initials = is_named and not says(words.OUTCOME, name) and failures and labels <= failures | initials
     return found | initials if is_in_initials else found
 

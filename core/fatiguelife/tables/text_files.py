@@ -28,8 +28,6 @@ def decoded(content: bytes) -> str:
 
 def separator_of(text: str) -> str:
     """The separator in the lines richest in digits, which are the data; "" if they have one cell."""
-    from clevercsv import Sniffer
-
     lines = [
         line.strip(" ")[:2000].replace("\0", "") for line in text[:_SAMPLE_CHARACTERS].splitlines()[:300]
     ]
@@ -38,7 +36,12 @@ def separator_of(text: str) -> str:
     sample = "\n".join(
         _DECIMAL_COMMA.sub(r"\1\2", line) if _SEPARATED.fullmatch(line) else line for line in richest
     )
-    dialect = Sniffer().sniff(sample, delimiters=list(",;\t| ")) if sample.strip() else None
+    candidates = [each for each in ",;\t| " if each in sample.strip(" \n")]
+    if len(candidates) < 2 and " " not in candidates:  # nothing to choose, and the sniffer is slow to import
+        return "".join(candidates)
+    from clevercsv import Sniffer
+
+    dialect = Sniffer().sniff(sample, delimiters=candidates)
     return (dialect and dialect.delimiter) or ""
 
 

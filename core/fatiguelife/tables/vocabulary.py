@@ -50,6 +50,10 @@ LIFE = _pattern(
     r"^(?:mean|average|avg|median|pred\w*|calc\w*) (?:l[og]+ ?)?nf?$|^nf? ?(?:mean|avg|av|m|pred|calc?)$",
     r"寿命|循环次数|循环数|疲劳次数|破坏次数|加载次数|作用次数|周次|^次数$",
 )
+LIFE_UNIT_IN_TITLE = _pattern(
+    r"(?:\b(?:life|lives|cycles|nf?|lastspiel\w*|lastwechsel)\b[a-z ]{0,20} in |单位 ?[:为]? ?(?=[万千]次))"
+    r"(thousands|millions|kilocycles|tausend|tsd|mio|[×x]? ?10\^?[3-6]\b|[万千]次)"
+)
 TO_FAILURE = _pattern(r"fail|life|lives|^n ?f\b|bruch|lebensdauer|寿命|破坏")
 NOT_A_LIFE = _pattern(
     r"freez|thaw|frost|\bf t\b|\bwet|\bdry|thermal|heating|\bpre ?(?:load|fatigue|cycl)|\bper\b|frequen"
@@ -65,6 +69,8 @@ OUR_RESULTS = _pattern(r"^(?:predicted|p\d\d|outside range)$")
 AFTER_THE_TEST = _pattern(
     r"at fail|failure (?:strain|deflection|displacement|time)|bruchdehnung",
     r"time to fail|test (?:duration|time)|^duration$|versuchsdauer|prüfdauer|laufzeit|试验时[间长]",
+    r"^residual (?:strength|strain|deformation|deflection)$|restfestigkeit|残余(?:应变|变形)|剩余强度",
+    r"secondary (?:cyclic )?(?:creep|strain) rate",
 )
 PROBABILITY = _pattern(
     r"probabilit|\bprob\b|reliability|\brank\b|wahrscheinlichkeit|概率|可靠度|存活率|保证率"
@@ -107,14 +113,14 @@ STRESS = _pattern(
     r"^(?:spannung|dehnung|beanspruchung|belastung)(?: [sσ])?$|^(?:应力|应变|荷载)(?: ?[sσ])?$",
 )
 LEVEL_NUMBER = _pattern(r"(?:stress|load|level) (?:\w+ )?(?:cluster|number|no|nr|index|id)\b")
-LOADED = _pattern(rf"^(?!.*strength).*(?:{_LOADED}|spannung|应[力变])")
+LOADED = _pattern(rf"^(?!.*strength).*(?:{_LOADED}|spannung|应[力变])|^sr$")
 OTHER_LOAD = _pattern(
     r"^(?:\w+ )?(?:static|ultimate|yield|residual|confin\w+|lateral|pre ?stress\w*) |at fail|capacity"
     r"|静[载力]|极限|侧[向压]|围压",
 )
 NOT_A_STRESS = _pattern(
-    r"temp|poro|pore|void|\bage\b|frequen|content|dosage|water|\bw [cb]\b|diameter|size|strength|孔|温度"
-    r"|频率|掺量"
+    r"temp|poro|pore|void|\bage\b|frequen|content|dosage|water|\bw [cb]\b|diameter|size|(?<!fatigue )strength"
+    r"|孔|温度|频率|掺量"
 )
 LOAD_UNIT = _pattern(rf"^(?:{_LOAD_UNIT}|n mm2)$")
 STRAIN = _pattern(r"strain|dehnung|应变|ε")
@@ -154,7 +160,7 @@ GROUP = _pattern(
     r"|source|paper|researchers?|batch|lab"
     r"|laboratory|series|group|campaign|publication|literature)(?: (?:id|no|nr|name|number|s))?$",
     r"^(?:autor(?:en)?|quelle|forscher|charge|(?:versuchs)?(?:serie|reihe)|labor|literatur|studie)$|文献"
-    r"|来源|作者|批次|组别",
+    r"|^(?:数据|试验|资料)?来源|作者|批次|组别",
 )
 MIX = _pattern(r"^(?:concrete )?mix(?:ture)?(?: (?:id|no|nr|name|number|code))?$|^mischung|配合比编号")
 CLASS = _pattern(r"class|grade|type\b|klasse|sorte|等级|类型")

@@ -17,10 +17,6 @@ from fatiguelife.tables.ods_survey import without_strays
 from fatiguelife.tables.xlsx_survey import Survey, survey
 
 
-def is_workbook(content: bytes) -> bool:
-    return content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
-
-
 @contextmanager
 def _refusing_damage() -> Iterator[None]:
     try:

@@ -14,6 +14,7 @@ _STRESSES = (words.STRESS, words.AMPLITUDE, words.MAXIMUM, words.LEVEL)  # the b
 _PEAKS = (words.LEVEL, words.MAXIMUM, words.STRESS)
 _CLEAR_FALL = 0.3  # rank correlation of life against the stress, negated
 _MOST_GROUPINGS = 10
+_MANY_COLUMNS = 8  # among so many, one may be called S by chance
 
 
 def find_loading(draft: Draft, life: Column) -> None:
@@ -62,6 +63,7 @@ def _named_stress(draft: Draft, life: Column) -> Column | None:
             fall > -_CLEAR_FALL,
             fullness,
             is_level(column, column.known),
+            not _is_symbol(column) or says(words.LOAD_UNIT, column.unit),
             is_stress,
             rank,
             fall,
@@ -74,8 +76,8 @@ def _named_stress(draft: Draft, life: Column) -> Column | None:
         and load_kind(each) in _STRESSES
         and (
             not _is_symbol(each)
-            or is_level(each, each.known)
-            or _fall(each, life) > (0 if each.unit or len(draft.free()) < 8 else _CLEAR_FALL)
+            or (is_level(each, each.known) and sum(map(_is_symbol, draft.free())) < _MANY_COLUMNS)
+            or _fall(each, life) > (0 if each.unit or len(draft.free()) < _MANY_COLUMNS else _CLEAR_FALL)
         )
     ]
     stress = max(named, key=merit, default=None)
@@ -150,4 +152,9 @@ def _set_aside_restated(draft: Draft, stress: Column, is_complete: bool) -> None
         if not column.is_numeric:  # levels I, II, III; but "Load: bending" is a category
             is_named = is_named and says(words.SAYS_LEVEL, column.name)
         if is_named or (column.is_numeric and relations.restates(sample(column.values), base, groupings)):
-            draft.ignore(column, f"it restates the loading that '{stress.name}' gives")
+            reason = f"it restates the loading that '{stress.name}' gives"
+            if not is_named and says(words.NOT_A_STRESS, column.name):
+                reason = (
+                    f"it changes only in step with '{stress.name}', so the tests cannot show its own effect"
+                )
+            draft.ignore(column, reason)

@@ -37,6 +37,7 @@ def _named_life(draft: Draft, has_stress: bool) -> Column | None:
             column.is_numeric,
             round(column.share_known, 1),
             says(words.TO_FAILURE, column.name),
+            lives.counts_cycles(column, beside_stress=False),  # N rather than a count of layers n
             unit == "cycles",
             unit != "log10",
         )
@@ -92,7 +93,7 @@ def set_aside_restated_target(draft: Draft, target: Column, is_life: bool) -> No
     for column in draft.free_numbers():
         name = column.name
         if is_life:
-            is_named = (lives.counts_cycles(column, True) and not _is_treatment(column)) or says(
+            is_named = (lives.counts_cycles(column, False) and not _is_treatment(column)) or says(
                 words.AFTER_THE_TEST, name
             )
         else:  # such as "test / predicted"
