@@ -43,3 +43,11 @@ def table_of_three_ratios(second="R", strength=1.0, kilocycles=False):
         second: ratio if second == "R" else ratio * stress * strength,
         **({"kilocycles": life / 1000} if kilocycles else {"cycles": life}),
     }
+
+
+def two_series():
+    """Reversed loading tested at low stresses, where it falls steeply, and pulsating loading at high ones."""
+    stress, ratio = np.repeat([70.0, 80, 90, 100, 180, 220, 260, 300], 4), np.repeat([-1, 0.1], 16)
+    life = np.where(ratio < 0, 6.5 - (stress - 70) / 12, 6.5 - (stress - 180) / 40)
+    life += np.random.default_rng(0).normal(0, 0.15, 32)
+    return dataset(np.column_stack([stress, ratio]), life, ["stress", "R"], is_life=True, loading=Loading(0))

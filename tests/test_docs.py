@@ -38,8 +38,8 @@ def files(tmp_path_factory):
     shutil.copy(EXAMPLES["bond"].path, folder / "bond.csv")
     tests = pd.read_excel(folder / "tests.xlsx", header=3, engine="openpyxl").drop(columns="Specimen")
     tests = tests.rename(columns={"Flexural strength (MPa)": "f (MPa)"})
-    for name in ("cylinders", "flexural", "splitting"):
-        tests.to_excel(folder / f"{name}.xlsx", index=False, engine="openpyxl")
+    for name, rows in {"cylinders": tests, "flexural": tests[::2], "splitting": tests[1::2]}.items():
+        rows.to_excel(folder / f"{name}.xlsx", index=False, engine="openpyxl")
     loading = ["flexural", "splitting", "axial"] * 20
     tests.assign(Loading=loading).to_excel(folder / "all.xlsx", index=False, engine="openpyxl")
     cases = pd.DataFrame({"Smax": [0.7, 0.8], "R": 0.1, "Flexural strength (MPa)": 6})

@@ -47,7 +47,12 @@ def strengths():
     return simulated.dataset(x, x[:, 0] ** 1.5 * (1 + (x[:, 1] > 5)) * rng.lognormal(0, 0.05, 160))
 
 
-TABLES = {"lives": mixed_tests, "strengths": strengths, "one input": simulated.fatigue_tests}
+TABLES = {
+    "lives": mixed_tests,
+    "two series": simulated.two_series,
+    "strengths": strengths,
+    "one input": simulated.fatigue_tests,
+}
 FORESTS = {each.name: each for each in (RandomTrees(trend=0.5, trees=4), BoostedTrees(trees=6))}  # of "auto"
 AWKWARD = ("=1+1", "<b>x</b>", '应力 "a"')
 

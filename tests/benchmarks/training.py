@@ -1,6 +1,7 @@
 """Our learners beside their peers, on the same simulated rows and the same work."""
 
 import warnings
+from itertools import pairwise
 
 import numpy as np
 import pyrenn
@@ -33,7 +34,7 @@ def compared(what, ours, theirs, peer, target):
 
 def bare_products(steps, sizes=(24, 80, 40, 20, 1), batch=200):
     values = [np.ones((size, batch), np.float32) for size in sizes]
-    layers = [np.ones((after, before), np.float32) for before, after in zip(sizes, sizes[1:], strict=False)]
+    layers = [np.ones((after, before), np.float32) for before, after in pairwise(sizes)]
     for _ in range(steps):
         for index, layer in enumerate(layers):
             layer @ values[index]

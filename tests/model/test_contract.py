@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from fatiguelife import Cancelled, Progress, Recipe, train
 from fatiguelife.dataset import Loading, Variable
 from fatiguelife.learners.registry import LEARNERS
-from simulated import dataset, fatigue_tests, true_log_life
+from simulated import dataset, fatigue_tests, true_log_life, two_series
 
 QUICK = {
     "network": {"hidden": (16, 8), "steps": 250, "learning_rate": 0.02, "multiple": 20},
@@ -117,6 +117,16 @@ def test_no_prediction_runs_wild_on_skewed_rare_and_near_constant_columns(method
     predicted = recipe(method).fit(dataset(x, y)).median(np.array([[1e7, 900, 8, 0.5], [0, -900, 0, 0.5]]))
     assert (y.min() - np.ptp(y) / 2 < predicted).all()
     assert (predicted < y.max() + np.ptp(y) / 2).all()
+
+
+def test_beyond_its_own_series_a_curve_takes_no_life_from_another(method):
+    model, x = (
+        train(two_series(), recipe(method)),
+        np.array([[90.0, -1], [130, -1], [220, 0.1], [160, -1], [90, 0.1]]),
+    )
+    assert model.median(x)[3] < 1.5  # its own line gives −1, the other series 7
+    assert model.median(x)[4] < 9.3
+    assert [bool(said) for said in model.outside(x)] == [False, True, False, True, True]
 
 
 def test_five_rows_are_enough(method):

@@ -11,6 +11,7 @@ CHOICES = [
     ("lives", "random-trees"),
     ("strengths", "boosted-trees"),
     ("one input", "auto"),
+    ("two series", "gaussian-process"),
 ]
 
 
@@ -27,7 +28,7 @@ def x(model):
     x[:2] = dataset.x[:2]
     numeric = [at for at, each in enumerate(dataset.inputs) if not each.categories]
     x[-5:, numeric] *= np.array([0.3, 0.8, 0.97, 1.04, 1.1])[:, None]
-    if dataset.loading:
+    if dataset.loading and dataset.loading.is_level:
         x[-2:, dataset.loading.stress] = 0.93, 0.99
     x[2, [at for at, each in enumerate(dataset.inputs) if each.name in ("=1+1", "<b>x</b>", "x1")]] = np.nan
     return x

@@ -15,6 +15,7 @@ from fatiguelife.learners.fitted import Blend
 from fatiguelife.learners.learner import Member, Sample
 from fatiguelife.learners.runouts import expected_lives
 from fatiguelife.model.predictor import Predictor
+from fatiguelife.model.series import Series
 from fatiguelife.model.sn_shape import SnShape
 from fatiguelife.model.weights import blend_weights
 from fatiguelife.parallel import run_all
@@ -112,10 +113,12 @@ def _fit_members(
     lowest, highest = float(y.min() - OVERSHOOT * np.ptp(y)), float(y.max() + OVERSHOOT * np.ptp(y))
     if not dataset.is_life and dataset.y.min() >= 0:
         lowest = max(lowest, float(dataset.y.min()) / 4)
-    shape = None
+    shape = series = None
     if dataset.loading and np.ptp(x[:, encoding.sources == dataset.loading.stress], axis=0).any():
         stress = dataset.loading.stress
-        shape = SnShape.of(stress, dataset.x[:, stress], x[:, encoding.sources != stress], y)
+        others = x * (encoding.sources != stress)
+        shape = SnShape.of(stress, dataset.x[:, stress], others, y)
+        series = Series.of(shape, dataset.x[:, stress], others, y)
 
     predictors, tests = [], np.unique(x, axis=0)
     for member, part in zip(members, progress.split([1.0] * len(members)), strict=True):
@@ -123,6 +126,6 @@ def _fit_members(
         fitted = member.learner.fit(
             own, seed, part if member.augmented or len(members) == 1 else part.without_loss()
         )
-        predictors.append(Predictor(encoding, fitted, mean, scale, lowest, highest, tests, shape))
+        predictors.append(Predictor(encoding, fitted, mean, scale, lowest, highest, tests, shape, series))
         part(1.0)
     return predictors

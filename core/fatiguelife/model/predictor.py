@@ -8,6 +8,7 @@ from fatiguelife.arrays import Floats, Indices
 from fatiguelife.distances import in_blocks, squared_distances
 from fatiguelife.encoding import Encoding
 from fatiguelife.learners.learner import Fitted
+from fatiguelife.model.series import Series
 from fatiguelife.model.sn_shape import SnShape
 
 
@@ -21,6 +22,7 @@ class Predictor:
     y_highest: float
     tests: Floats  # the distinct training inputs, standardised
     shape: SnShape | None  # where the stress varies
+    series: Series | None
 
     def median(self, x: Floats) -> Floats:
         """On the scale of `Dataset.y`."""
@@ -50,7 +52,10 @@ class Predictor:
         held = np.clip(features.reshape(-1, features.shape[2]), self.encoding.lowest, self.encoding.highest)
         y = np.clip(self.y_mean + self.y_scale * self.fitted.predict(held), self.y_lowest, self.y_highest)
         y = y.reshape(features.shape[:2])
-        return self.shape.falling(y) if self.shape else y
+        if self.shape is None:
+            return y
+        y = self.shape.falling(y)
+        return self.series.capped(self.shape, features[:, 0], y) if self.series else y
 
     def distances_at(self, features: Floats) -> Floats:
         """Curves × knots: how far the nearest test is, in standard deviations."""

@@ -53,7 +53,7 @@ class Scatter:
         from scipy.optimize import minimize
         from scipy.special import betaln, ndtr, stdtr, stdtrit
 
-        usual = max(float(np.median(distance)), 0.5)
+        usual = max(float(np.median(distance)), 1.0)
         unit = float(np.sqrt(np.mean(errors**2))) or 1e-9
         freedom = _degrees_of_freedom(errors, runout, groups)
         worth = (

@@ -169,4 +169,4 @@ def _rank_curves(dataset: Dataset, predictor: Predictor) -> list[Chart]:
     )
     lines = (Line(lives[index], knots, f"P = {p:g}", index) for index, p in enumerate(SHOWN_PROBABILITIES))
     title = "The network's own curves by failure probability, for a typical test (not calibrated)"
-    return [Chart(title, Axis("Life (cycles)", log=True), Axis(dataset.inputs[stress].label), tuple(lines))]
+    return [Chart(title, Axis("Life N (cycles)", log=True), Axis(dataset.inputs[stress].label), tuple(lines))]

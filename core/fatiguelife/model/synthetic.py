@@ -89,4 +89,4 @@ def augmentation_chart(
     turned = tuple(
         replace(layer, x=layer.y, y=layer.x) for layer in layers
     )  # life runs across, as in an S-N plot
-    return Chart(title, Axis("Life (cycles)", log=True), axis, turned)
+    return Chart(title, Axis("Life N (cycles)", log=True), axis, turned)

@@ -52,14 +52,18 @@ class Validity:
         return [texts[each] for each in pattern]
 
     def _far_inputs(self, predictor: Predictor, x: Floats) -> Indices:
-        """1 for the inputs that set a far case apart from its nearest test."""
+        """1 for the inputs that set a far case apart from its nearest test, and for a stress beyond its series."""
         features, tests = predictor.encoding.standardise(x), predictor.tests
         nearest = in_blocks(lambda block: squared_distances(block, tests).argmin(1), features, len(tests))
         gaps = (features - tests[nearest]) ** 2 @ (
             predictor.encoding.sources[:, None] == np.arange(x.shape[1])
         )
         far = gaps.sum(1, keepdims=True) > self.reach**2
-        return (far & (gaps >= 0.25 * gaps.max(1, keepdims=True))).astype(np.uint8)
+        apart = far & (gaps >= 0.25 * gaps.max(1, keepdims=True))
+        if predictor.series and predictor.shape:
+            stress = predictor.shape.stress
+            apart[:, stress] |= predictor.series.is_beyond(features, x[:, stress])
+        return apart.astype(np.uint8)
 
 
 def _described(dataset: Dataset, marks: Indices) -> str:

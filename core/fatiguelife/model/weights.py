@@ -6,8 +6,10 @@ from fatiguelife.arrays import Floats
 from fatiguelife.dataset import Dataset
 from fatiguelife.encoding import rounded
 from fatiguelife.learners.runouts import beyond
+from fatiguelife.validation.splits import is_grouped
 
 PRIOR_STRENGTH = 4.0  # in rows' worth of evidence
+GROUP_WORTH = 3  # the most rows' worth in one held-out group, whose rows share their error
 LEAST_WEIGHT = 0.01
 
 
@@ -23,6 +25,12 @@ def blend_weights(dataset: Dataset, held_out: Floats, prior: Floats) -> Floats:
         return prior
     errors = rounded((dataset.y[rows, None] - held_out[rows]) / (dataset.y[rows].std() or 1))
     runout, weights = dataset.runout[rows], prior
+    groups = (
+        len(np.unique(dataset.groups[rows]))
+        if dataset.groups is not None and is_grouped(dataset)
+        else len(rows)
+    )
+    counts = PRIOR_STRENGTH * prior * max(1, len(rows) / (GROUP_WORTH * groups))
     variance = float(np.mean((errors @ weights) ** 2)) + 1e-12
     for _ in range(100):
         completed, unknown = errors.copy(), 0.0
@@ -32,10 +40,7 @@ def blend_weights(dataset: Dataset, held_out: Floats, prior: Floats) -> Floats:
             completed[runout] += (expected - short)[:, None]
             unknown = spreads.sum()
         variance = (np.sum((completed @ weights) ** 2) + unknown) / len(rows) + 1e-12
-        earlier, weights = (
-            weights,
-            _newton_step(completed.T @ completed / variance, weights, PRIOR_STRENGTH * prior),
-        )
+        earlier, weights = weights, _newton_step(completed.T @ completed / variance, weights, counts)
         if np.abs(weights / earlier - 1).max() < 1e-5:
             break
     weights = np.where(weights < LEAST_WEIGHT, 0, weights)

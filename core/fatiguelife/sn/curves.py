@@ -12,12 +12,11 @@ from fatiguelife.model.life_model import LifeModel
 from fatiguelife.results import Finding
 from fatiguelife.sn.conditions import Conditions, loaded, loading_of, value_label
 from fatiguelife.sn.drawing import LIFE_AXIS, points_of, stress_axis
-from fatiguelife.sn.family import Sweep, belonging, family_values, legend, sweep, sweep_layers, sweep_table
+from fatiguelife.sn.family import belonging, family_values, legend, sweep, sweep_layers, sweep_table
 from fatiguelife.sn.options import CurveOptions, PublishedOptions
 from fatiguelife.sn.published.comparison import overlays
 
 POINTS = 33
-FEWEST_OWN = 5  # tests of a curve's kind, to show where that kind was tested
 BELOW, ABOVE = 0.25, 0.1  # how far the curves go on beyond the tests, as shares of the tested range
 
 
@@ -30,10 +29,10 @@ def sn_curves(
     options = replace(options, hold=_held(dataset, options))
     conditions, stress = Conditions(dataset, options.hold), _stresses(model, case)
     members = _members(conditions, case.x[0], options)
-    sweeps, as_tested = [], options.hold == Conditions.of(dataset).held
-    for label, x, tests in members:
-        found = sweep(model, label, _loads(conditions, label, x, stress), case, options.probabilities)
-        sweeps.append(_marked_beyond(found, dataset.take(tests & as_tested)))
+    sweeps = [
+        sweep(model, label, _loads(conditions, label, x, stress), case, options.probabilities)
+        for label, x, _ in members
+    ]
 
     layers: list[Layer] = []
     for colour, each in enumerate(sweeps):
@@ -68,20 +67,6 @@ def _loads(conditions: Conditions, label: str, x: Floats, stress: Floats) -> Flo
         if conditions.held == "Smin" and not len(stress := stress[stress > held]):
             raise FatigueLifeError(f"There is no curve for {label}: Smin must be below the maximum stress.")
     return loaded(conditions.loading, x, stress, conditions.held)
-
-
-def _marked_beyond(curve: Sweep, own: Dataset) -> Sweep:
-    """Well beyond the stresses of its own tests a curve is extrapolated, wherever other kinds were tested."""
-    if len(own) < FEWEST_OWN:
-        return curve
-    position = loading_of(own).stress
-    tested, stress = own.x[:, position], curve.x[:, position]
-    reach = BELOW * np.ptp(tested)
-    beyond = (stress < tested.min() - reach) | (stress > tested.max() + reach)
-    mark = f"{own.inputs[position].name} (untested combination)"
-    return replace(
-        curve, outside=[said or mark * bool(far) for said, far in zip(curve.outside, beyond, strict=True)]
-    )
 
 
 def _held(dataset: Dataset, options: CurveOptions) -> str:

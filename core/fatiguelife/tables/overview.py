@@ -32,7 +32,7 @@ def _some(dataset: Dataset) -> Dataset:
 
 
 def _target_axis(dataset: Dataset) -> Axis:
-    return Axis("Cycles N", log=True) if dataset.is_life else Axis(dataset.target.label)
+    return Axis("Life N (cycles)", log=True) if dataset.is_life else Axis(dataset.target.label)
 
 
 def statistics(dataset: Dataset) -> Finding:

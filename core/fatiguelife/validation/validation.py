@@ -58,10 +58,12 @@ class Validation:
             return (
                 f"This model cannot predict held-out tests, but a plain linear fit can ({errors}): use that."
             )
-        if number_text(ours.rmse) == number_text(linear.rmse):
-            return f"The model is as good as a plain linear fit ({errors})."
-        better = "The model is better than" if ours.rmse <= linear.rmse else "The model is worse than"
-        return f"{better} a plain linear fit ({errors}){'' if clear else ', but by no more than chance'}."
+        if clear:
+            return f"The model is {'better' if ours.rmse < linear.rmse else 'worse'} than a plain linear fit ({errors})."
+        leader = "model" if ours.rmse < linear.rmse else "linear fit"
+        return (
+            f"The model is about as good as a plain linear fit ({errors}): the {leader} leads within chance."
+        )
 
     def _chance_r2(self, dataset: Dataset) -> float:
         """The held-out R² that so few rows of pure noise can reach: a likelihood ratio of about 20."""

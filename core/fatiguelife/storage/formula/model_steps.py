@@ -1,17 +1,19 @@
 """A model's life, range and marks as steps of a sheet. These mirror `model.predictor`, `.ranges`,
-`.sn_shape`, `.scatter` and `.validity`; the tests recalculate the sheet and compare."""
+`.sn_shape`, `.series`, `.scatter` and `.validity`; the tests recalculate the sheet and compare."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from statistics import NormalDist
 
 import numpy as np
 
+from fatiguelife.arrays import Floats
 from fatiguelife.encoding import NUMBER, Encoding
 from fatiguelife.model.life_model import LOG_LIFE_BOUND, LifeModel
 from fatiguelife.model.scatter import FARTHEST, Scatter
+from fatiguelife.model.series import Series
 from fatiguelife.model.sn_shape import END_SLOPE_BOUNDS, FANNING, SnShape
 from fatiguelife.storage.formula.fitted_steps import steps
-from fatiguelife.storage.formula.working import Working, clipped, number
+from fatiguelife.storage.formula.working import Vector, Working, clipped, number
 
 
 def quantile_steps(
@@ -33,6 +35,8 @@ def quantile_steps(
     medians = sheet.row("Fitted value", clipped(fitted, predictor.y_lowest, predictor.y_highest))
     if curve:
         medians = curve.falling(medians)
+        if predictor.series:
+            medians = curve.capped(medians, *_own_series(predictor.series, features, sheet))
     distances = sheet.row(
         "To the nearest test", f"SQRT(MIN({sheet.squared_distances(predictor.tests, features)}))"
     )
@@ -62,14 +66,32 @@ def far_steps(model: LifeModel, inputs: Sequence[str], sheet: Working) -> list[s
     if len(np.unique(encoding.sources)) < 2:
         return ["FALSE"] * len(inputs)
     features = sheet.vector("The case's own feature", _features(encoding, inputs), single=True)
-    squares = sheet.squared_distances(tests, features)
-    least = sheet.single("Least squared distance", f"MIN({squares})")
-    nearest = sheet.single("Nearest test", f"MATCH({least},{squares},0)")
+    least, nearest = _nearest(tests, features, "test", sheet)
     stored, terms = sheet.store(tests), [["0"] for _ in inputs]
     for place, (source, cell) in enumerate(zip(encoding.sources, features.cells, strict=True), 1):
         terms[source].append(f"({cell}-INDEX({stored},{nearest},{place}))^2")
     gaps = sheet.vector("Squared gap of input", map("+".join, terms), single=True)
-    return [f"AND({least}>{number(model.validity.reach**2)},{gap}>=0.25*MAX({gaps}))" for gap in gaps.cells]
+    apart = [f"AND({least}>{number(model.validity.reach**2)},{gap}>=0.25*MAX({gaps}))" for gap in gaps.cells]
+    if model.predictor.series and model.predictor.shape:
+        lowest, highest, _ = _own_series(model.predictor.series, features, sheet)
+        at = model.predictor.shape.stress
+        apart[at] = f"OR({apart[at]},{inputs[at]}<{lowest}*(1-1E-9),{inputs[at]}>{highest}*(1+1E-9))"
+    return apart
+
+
+def _nearest(points: Floats, features: Vector, what: str, sheet: Working) -> tuple[str, str]:
+    """The cells of the least squared distance, and of the place of the point that has it."""
+    squares = sheet.squared_distances(points, features)
+    least = sheet.single(f"Squared distance to the nearest {what}", f"MIN({squares})")
+    return least, sheet.single(f"Nearest {what}", f"MATCH({least},{squares},0)")
+
+
+def _own_series(series: Series, features: Vector, sheet: Working) -> list[str]:
+    _, nearest = _nearest(series.conditions, features, "series", sheet)
+    found = {"lowest stress": series.lowest, "highest stress": series.highest, "slope": series.slopes}
+    return [
+        sheet.single(f"Its {name}", f"INDEX({sheet.store(each)},{nearest})") for name, each in found.items()
+    ]
 
 
 def _features(encoding: Encoding, inputs: Sequence[str]) -> list[str]:
@@ -95,13 +117,12 @@ class _Curve:
         self.shape, self._stress, self._sheet = shape, stress, sheet
         self.knots = sheet.given("Stress at the knot", shape.knots)
         self._least_fall = sheet.given("Least fall since the first knot", shape.least_fall)
-        knots = sheet.across(self.knots)
-        within = sheet.single(
-            "Stress, held within the tests", f"MIN(MAX({stress},MIN({knots})),MAX({knots}))"
-        )
-        self._left = sheet.single("Knot below it", f"MIN(MATCH({within},{knots},1),{len(shape.knots) - 1})")
-        left, right = self._neighbours(self.knots)
-        self._share = sheet.single("Share of the way to the next", f"LN({within}/{left})/LN({right}/{left})")
+        self._own_place = self._place(stress, sheet.single)
+
+    def capped(self, medians: str, lowest: str, highest: str, slope: str) -> str:
+        edge = self._sheet.row("Knot, held within the series", f"MIN(MAX({self.knots},{lowest}),{highest})")
+        at_edge = self.between(medians, self._place(edge, self._sheet.row))
+        return self._sheet.row("Median, capped", f"MIN({medians},{at_edge}-{slope}*({self.knots}-{edge}))")
 
     def falling(self, lives: str) -> str:
         sheet, raised = self._sheet, self._raised(lives)
@@ -114,9 +135,10 @@ class _Curve:
             "Made to fall", f"MIN({self._sheet.at(raised, 0)}:{raised})-{self._least_fall}"
         )
 
-    def between(self, values: str) -> str:
-        left, right = self._neighbours(values)
-        return f"{left}+{self._share}*({right}-{left})"
+    def between(self, values: str, place: tuple[str, str] | None = None) -> str:
+        below, share = place or self._own_place
+        left, right = self._neighbours(values, below)
+        return f"{left}+{share}*({right}-{left})"
 
     def beyond(self, medians: str, probit: float) -> str:
         shape, knots, at = self.shape, self.shape.knots, self._sheet.at
@@ -140,6 +162,14 @@ class _Curve:
     def _raised(self, lives: str) -> str:
         return self._sheet.row("Plus the least fall", f"{lives}+{self._least_fall}")
 
-    def _neighbours(self, values: str) -> tuple[str, str]:
+    def _place(self, stress: str, add: Callable[[str, str], str]) -> tuple[str, str]:
+        """The cells of the knot below a stress, and of its share of the way to the next."""
+        knots = self._sheet.across(self.knots)
+        within = add("Stress, held within the tests", f"MIN(MAX({stress},MIN({knots})),MAX({knots}))")
+        below = add("Knot below it", f"MIN(MATCH({within},{knots},1),{len(self.shape.knots) - 1})")
+        left, right = self._neighbours(self.knots, below)
+        return below, add("Share of the way to the next", f"LN({within}/{left})/LN({right}/{left})")
+
+    def _neighbours(self, values: str, below: str) -> tuple[str, str]:
         row = self._sheet.across(values)
-        return f"INDEX({row},1,{self._left})", f"INDEX({row},1,{self._left}+1)"
+        return f"INDEX({row},1,{below})", f"INDEX({row},1,{below}+1)"

@@ -35,7 +35,8 @@ class DataTab(Tab):
         self.roles.setMinimumHeight(150)
         self._of_a_table = [heading("Columns", self), self.roles, self.life]
         for widget in (heading("Table", self), self.source, *self._of_a_table):
-            self.controls.addWidget(widget, 1 if widget is self.roles else 0)
+            self.controls.addWidget(widget, 1000 if widget is self.roles else 0)
+        self.controls.addStretch(1)  # holds the rest at the top while there are no columns
 
     def _add_results(self) -> None:
         workspace = self.workspace
