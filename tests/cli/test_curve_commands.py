@@ -106,6 +106,11 @@ def test_the_allowable_load_inverts_predict_and_its_life_gives_damage_one(run, f
     assert "FAIL" in run("damage", files[1], spectrum, "--allowable-sum", "0.5").out
 
 
+def test_options_that_would_have_no_effect_are_refused(run, files):
+    assert "one case" in run("curve", files[1], "--life", "1e5", "--family", "R", status=1).err
+    assert "go with --life" in run("curve", files[1], "--confidence", "0.75", status=1).err
+
+
 def test_published_curves_need_no_data(run):
     lives = frame(run("curve", "--published", "fib-2010,zheng", "--set", "Smax=0.8", "Smin=0.05"))
     assert lives["cycles"].tolist() == pytest.approx([10**3.1731], rel=1e-3)

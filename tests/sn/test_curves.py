@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 import fatiguelife
 from fatiguelife import FatigueLifeError
 from fatiguelife.charts import Line, Points
+from fatiguelife.model.life_model import LifeModel
 from fatiguelife.sn.case import describe_row
-from fatiguelife.sn.findings import plan_findings
+from fatiguelife.sn.findings import allowable_finding, plan_findings
 from fatiguelife.sn.plan import CurvePlan
 from simulated import dataset, fatigue_tests, table_of_three_ratios
 
@@ -78,6 +79,32 @@ def test_a_life_that_no_load_gives_is_refused(model_without_r):
     with pytest.raises(FatigueLifeError, match="No load gives"):
         fatiguelife.allowable_load(model_without_r, 1e15)
     assert fatiguelife.allowable_load(model_without_r, 1e8).outside_range == "Smax"
+
+
+def test_the_design_load_stands_where_the_model_gives_none(model_without_r, monkeypatch):
+    monkeypatch.setattr(LifeModel, "quantiles", lambda _model, x, *_: 5 - x)
+    found = allowable_finding(model_without_r, CurvePlan())
+    assert list(found.tables[0]["basis"]) == ["Design curve 95/95"] and "No load gives" in str(found)
+
+
+def test_smin_given_alone_is_held(model):
+    load = fatiguelife.allowable_load(model, 1e4, case={"Smin": 0.2})
+    assert load.stress * load.inputs["R"] == pytest.approx(0.2)
+    table = fatiguelife.curves(model, {"Smin": 0.2}).tables[0]
+    assert np.multiply(table["Smax"], table["R"]) == pytest.approx(0.2)
+
+
+def test_a_test_at_the_static_strength_is_named_and_gives_no_curve():
+    tests = fatigue_tests()
+    tests.x[4], tests.y[4] = 1, 0
+    model = fatiguelife.train(tests, method="linear")
+    for question in (
+        lambda: fatiguelife.curves(model),
+        lambda: fatiguelife.allowable_load(model, 1e4),
+        lambda: fatiguelife.damage(model, {"Smax": 0.7, "cycles": 1}),
+    ):
+        with pytest.raises(FatigueLifeError, match=r"No S-N curve.*row 6"):
+            question()
 
 
 def test_units_and_the_way_the_load_is_given_change_nothing():

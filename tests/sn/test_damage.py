@@ -5,7 +5,11 @@ import pytest
 
 import fatiguelife
 from fatiguelife import FatigueLifeError, damage
-from simulated import fatigue_tests, table_of_three_ratios
+from fatiguelife.dataset import Loading
+from fatiguelife.sn.findings import allowable_finding
+from fatiguelife.sn.plan import CurvePlan
+from fatiguelife.sn.series import SnFit
+from simulated import fatigue_tests, table_of_three_ratios, two_series
 
 BLOCKS = {"Smax": [0.8, 0.7, 0.4], "R": [0.3, 0.1, 0.3], "cycles": [50, 2000, 1e7]}
 
@@ -23,6 +27,7 @@ def test_the_sum_its_shares_and_what_lies_outside(model):
     assert (summed.damage, summed.repeats_to_failure) == pytest.approx((3 * each.sum(), 1 / each.sum()))
     assert summed.blocks["share"] == pytest.approx(each / each.sum())
     assert summed.outside_share == pytest.approx(each[2] / each.sum()) and each[2] > 0
+    assert "outside the tested range (Smax)" in str(summed)
     design = fatiguelife.fit_sn(model.dataset).design_log_life(np.c_[BLOCKS["Smax"], BLOCKS["R"]])
     assert summed.design_damage == pytest.approx(3 * (BLOCKS["cycles"] / 10**design).sum())
 
@@ -42,10 +47,35 @@ def test_a_factored_stress_at_the_static_strength_fails_however_rare(model):
 
 
 def test_no_design_curve_is_no_pass():
-    tests = fatigue_tests()
-    model = fatiguelife.train(replace(tests, x=np.where(tests.x == 0.9, 1.0, tests.x)), method="linear")
-    summed = damage(model, {"Smax": 0.7, "cycles": 1})
+    model = fatiguelife.train(fatigue_tests(), method="linear")
+    summed = damage(model, {"Smax": 0.7, "cycles": 1}, form="semi-log-r")  # the tests give no R
     assert summed.damage > 0 and summed.design_damage is None and not summed.passes
+
+
+def test_a_median_sum_above_the_allowable_one_is_no_pass(model, monkeypatch):
+    monkeypatch.setattr(SnFit, "design_log_life", lambda _fits, x, _groups: np.full(len(x), 12.0))
+    summed = damage(model, {"Smax": 0.8, "R": 0.1, "cycles": 1e6})
+    assert summed.design_damage < 1 < summed.damage and not summed.passes
+    assert "larger sum" in summed.sentences[0]
+
+
+def test_a_design_line_that_misfits_the_tests_is_pointed_out(model_without_r):
+    tests, block = fatigue_tests(scatter=0.1), {"Smax": 0.7, "cycles": 1}
+    bent = fatiguelife.train(replace(tests, y=tests.y + 40 * (tests.x[:, 0] - 0.75) ** 2), method="linear")
+    assert "may err long" in str(damage(bent, block))
+    assert "may err long" in str(allowable_finding(bent, CurvePlan()))
+    assert "may err long" not in str(damage(model_without_r, block))
+
+
+def test_a_history_in_compression_has_r_above_one_where_the_tests_do():
+    tests = replace(two_series(), loading=Loading(0, ratio=1))
+    tests.x[:16, 1] = 10
+    model = fatiguelife.train(tests, method="linear")
+    for sign, ratio in ((1, 0.1), (-1, 10)):
+        blocks = damage(model, {"stress": sign * np.array([9.0, 90, 9])}, history=True).blocks
+        assert (blocks["stress"][0], blocks["R"][0]) == pytest.approx((90, ratio))
+    at_three, at_ten = fatiguelife.fit_sn(tests).design_log_life(np.array([[90, 3.0], [90, 10]]))
+    assert at_three <= at_ten
 
 
 def test_an_r_that_the_model_cannot_represent_is_named(model_without_r):
@@ -97,6 +127,8 @@ def test_the_case_supplies_what_the_spectrum_lacks(model):
         ("stress\n0.5\n0.5\n0.5\n", True, "never changes"),
         ("t,stress\n0,0.5\n1,\n2,0.7\n", True, "no gaps"),
         ("t,stress (MPa)\n0,0.5\n1,0.2\n2,0.7\n", True, "MPa"),
+        ("t,MPa\n0,0.5\n1,0.2\n2,0.7\n", True, "is in MPa"),
+        ("t,microstrain\n0,0.5\n1,0.2\n2,0.7\n", True, "is a strain"),
     ],
 )
 def test_bad_spectra_name_their_cause(model, tmp_path, text, history, why):

@@ -3,12 +3,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import fatiguelife
 from benchmarks.design_coverage import SCATTERS, coverage
 from fatiguelife.errors import Cancelled, FatigueLifeError
 from fatiguelife.progress import Progress
 from fatiguelife.sn import tolerance
 from fatiguelife.sn.series import fit_sn
-from simulated import fatigue_tests
+from simulated import fatigue_tests, true_log_life
 
 STRESSES = np.linspace(0.05, 0.99, 60)[:, None]
 
@@ -47,6 +48,25 @@ def test_the_design_curve_is_finite_falls_and_lies_below_the_line(count, seed, g
 def test_below_the_tests_a_log_log_fit_gains_no_more_than_a_semi_log_line():
     low, lowest, highest = fit_sn(fatigue_tests(), form="log-log").design_log_life(np.c_[[0.3, 0.6, 0.9]])
     assert 0 < low - lowest < lowest - highest
+
+
+@pytest.mark.parametrize("rounding", [-1e-3, 0, 1e-3])
+def test_equal_scatter_at_every_level_gives_the_noncentral_t(rounding):
+    tests = fatigue_tests(20, scatter=0)
+    tests.y[:] += np.repeat([-0.3, -0.1, 0.1, 0.3], 5) * (1 + rounding * (tests.x[:, 0] == 0.6))
+    exact = fit_sn(tests, scatter="constant").design_log_life(STRESSES)
+    assert fit_sn(tests).design_log_life(STRESSES) == pytest.approx(exact)
+
+
+def test_a_blank_grade_or_r_takes_the_weakest():
+    stress = np.resize([0.6, 0.7, 0.8, 0.9], 40)
+    life = 10 ** (true_log_life(stress) + np.random.default_rng(0).normal(np.repeat([0, 2], 20), 0.2))
+    for name, values in (("grade", np.repeat(["C30", "C80"], 20)), ("R", np.linspace(0.1, 0.5, 40))):
+        tests = fatiguelife.read({"Smax": stress, name: values.tolist(), "cycles": life})
+        weakest = tests.x[1]
+        blank = np.where(np.arange(2) == tests.position(name), np.nan, weakest)
+        unknown, known = fit_sn(tests).design_log_life(np.array([blank, weakest]))
+        assert unknown <= known
 
 
 def test_more_confidence_or_survival_lowers_the_curve():

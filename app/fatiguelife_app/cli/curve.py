@@ -14,7 +14,7 @@ from fatiguelife.sn.published.comparison import published_alone
 from fatiguelife.storage.project import Project, open_project
 from fatiguelife.storage.spreadsheet import csv_text
 from fatiguelife_app.cli.console import print_notes
-from fatiguelife_app.cli.options import add_settings
+from fatiguelife_app.cli.options import add_settings, given_settings
 from fatiguelife_app.cli.plan_options import add_case, add_published, given_case, given_plan, write_findings
 
 KINDS = (CurveOptions, Requirement, FitOptions, PublishedOptions)
@@ -59,8 +59,12 @@ def _finding(arguments: argparse.Namespace, project: Project | None) -> Finding:
         raise FatigueLifeError("--probability goes with --life. For curves, use --probabilities.")
     if arguments.values and not arguments.family:
         raise FatigueLifeError("--values needs --family, to name the input that takes them.")
+    if arguments.life is not None and (arguments.family or arguments.published):
+        raise FatigueLifeError("--life answers for one case of the model, without --family or --published.")
+    if arguments.life is None and given_settings(arguments, FitOptions):
+        raise FatigueLifeError("The design curve's options go with --life. To draw that curve, use sn-fit.")
     if project is None:
-        if not arguments.published or arguments.life is not None:
+        if not arguments.published:
             raise FatigueLifeError("Name a project, or ask for --published curves alone.")
         return published_alone(given_case(arguments), given_plan(arguments, KINDS, CurvePlan()).published)
     plan = given_plan(arguments, KINDS, CurvePlan(published=project.plan.published))

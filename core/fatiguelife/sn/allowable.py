@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from fatiguelife.dataset import Cases, Dataset
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.model.life_model import LifeModel
 from fatiguelife.results import Finding, ResultTable, life_text
+from fatiguelife.sn.case import Value
 from fatiguelife.sn.conditions import Conditions, loaded, loading_of, ratios
 from fatiguelife.sn.drawing import LIFE_AXIS, percent, points_of, stress_axis
 from fatiguelife.sn.options import Requirement
@@ -25,16 +27,18 @@ HIGHEST = 10  # times the highest tested stress, where the stress is no level
 class AllowableLoad:
     stress: float  # the maximum stress, in the model's unit
     outside_range: str  # empty, or the inputs that are then outside the tested range
+    inputs: dict[str, Value]  # all of them at that load, with those taken from a typical test
 
 
 def load_on_model(model: LifeModel, case: Cases, requirement: Requirement, hold: str) -> AllowableLoad:
-    model.require_curve()
-
     def log_life(x: Floats) -> Floats:
         return model.quantiles(x, (requirement.probability,), case.groups[:1].repeat(len(x)))[:, 0]
 
     x = _solve(model.dataset, case, hold, log_life, requirement.life)
-    return AllowableLoad(float(x[0, loading_of(model.dataset).stress]), model.outside(x)[0])
+    inputs = {
+        each.name: each.shown(column)[0] for each, column in zip(model.dataset.inputs, x.T, strict=True)
+    }
+    return AllowableLoad(float(x[0, loading_of(model.dataset).stress]), model.outside(x)[0], inputs)
 
 
 def load_on_design_curve(fits: SnFit, case: Cases, life: float, hold: str) -> float:
@@ -56,14 +60,19 @@ def allowable_loads(
         dataset.inputs[loading.stress],
         f"Model, {percent(requirement.probability)} failure probability",
     )
-    loads, sentences = {basis: load_on_model(model, case, requirement, hold).stress}, []
+    solvers = {basis: lambda: load_on_model(model, case, requirement, hold).stress}
+    loads, sentences = {}, []
     if isinstance(fits, str):
         sentences.append(f"There is no design curve. {fits}")
     else:
+        solvers[fits.design_label] = partial(load_on_design_curve, fits, case, life, hold)
+    for name, solve in solvers.items():
         try:
-            loads[fits.design_label] = load_on_design_curve(fits, case, life, hold)
+            loads[name] = solve()
         except FatigueLifeError as error:
-            sentences.append(f"{fits.design_label}: {error}")
+            sentences.append(f"{name}: {error}")
+    if not loads:
+        raise FatigueLifeError(" ".join(sentences))
     x = loaded(loading, case.x[:1], np.array(list(loads.values())), hold)
     outside = model.outside(x)
     answers = [
@@ -73,6 +82,9 @@ def allowable_loads(
     ]
     if conditions.load is not None:
         sentences.append(f"{conditions.label(conditions.described(x)[0], (conditions.load,))} is held.")
+    varying = conditions.varying()
+    if others := tuple(each for each in varying if each not in (conditions.load, conditions.group)):
+        sentences.append(f"This is for {conditions.label(x[0], others)}.")
     inputs = {each.name: each.shown(column) for each, column in zip(dataset.inputs, x.T, strict=True)}
     columns = {"basis": list(loads), "required_life": [life] * len(x), **inputs, "outside_range": outside}
     table = ResultTable("Allowable load", columns, lives=("required_life",))
@@ -83,12 +95,13 @@ def allowable_loads(
     layers: list[Layer] = [
         Line(model.quantiles(along, (requirement.probability,), groups)[:, 0], grid, basis)
     ]
-    if isinstance(fits, SnFit) and len(loads) > 1:
+    if isinstance(fits, SnFit) and fits.design_label in loads:
+        sentences += fits.design_cautions(x[-1:], case.groups[:1])
         layers.append(Line(fits.design_log_life(along, groups), grid, fits.design_label, 1, "dotted"))
     layers += points_of(dataset, np.ones(len(dataset), bool), NEUTRAL, "All tests")
     layers.append(Line(np.log10([life, life]), grid[[0, -1]], "Required life", NEUTRAL, "dashed"))
     layers += [
-        Points(np.log10([life]), np.array([load]), colour=at) for at, load in enumerate(loads.values())
+        Points(np.log10([life]), np.array([load]), colour=int(name != basis)) for name, load in loads.items()
     ]
     chart = Chart("Load for a life", LIFE_AXIS, stress_axis(dataset), tuple(layers))
     return Finding(f"Allowable load for {life_text(life)} cycles", (*answers, *sentences), (table,), (chart,))
@@ -105,8 +118,8 @@ def _solve(
     longest, shortest = log_life(loaded(loading, x, np.array([low, high]), hold))
     if longest < np.log10(life):
         raise FatigueLifeError(
-            f"No load gives {life_text(life)} cycles: with no endurance limit assumed, "
-            f"even the lightest gives {life_text(10 ** max(longest, 0))}."
+            f"No load gives {life_text(life)} cycles: however light the load, the curve reaches only "
+            f"{life_text(10 ** max(longest, 0))}. More tests at low stress may extend it."
         )
     if shortest > np.log10(life):
         limit = "the static strength" if loading.is_level else f"{HIGHEST} times the highest tested stress"

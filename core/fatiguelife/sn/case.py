@@ -9,7 +9,7 @@ from fatiguelife.arrays import Floats
 from fatiguelife.dataset import NEW_GROUP, Cases, Dataset, Variable
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.results import life_text
-from fatiguelife.sn.conditions import Conditions, load_position, value_label
+from fatiguelife.sn.conditions import Conditions, load_position, loading_of, value_label
 from fatiguelife.tables import vocabulary as words
 from fatiguelife.tables.cases import read_cases
 from fatiguelife.tables.column import Column
@@ -61,6 +61,14 @@ def given_columns(dataset: Dataset, given: Mapping[str, Value]) -> list[Column]:
         if meaning(dataset, column) is None:
             dataset.position(column.name)
     return columns
+
+
+def held_load(dataset: Dataset, given: Mapping[str, Value], hold: str) -> str:
+    """Smin where it is all that is given of the load: with no maximum stress it fixes no R to hold."""
+    if load_position(loading_of(dataset)) is None:
+        return hold
+    load = [each for each in given_columns(dataset, given) if meaning(dataset, each) in (STRESS, SECOND_LOAD)]
+    return "Smin" if len(load) == 1 and load_kind(load[0]) is words.MINIMUM else hold
 
 
 def lacking(dataset: Dataset, offered: list[Column], present: list[Column]) -> list[Column]:

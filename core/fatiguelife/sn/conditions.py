@@ -17,6 +17,19 @@ def loading_of(dataset: Dataset) -> Loading:
     return dataset.loading
 
 
+def require_usable_stresses(dataset: Dataset) -> None:
+    """A test at the static strength is no fatigue test, and would tilt any curve through the others."""
+    loading = loading_of(dataset)
+    stress, name = dataset.x[:, loading.stress], dataset.inputs[loading.stress].name
+    unusable = ~(stress > 0) | (loading.is_level & (stress >= 1))
+    if unusable.any():
+        wanted = "a stress level, above 0 and below 1" if loading.is_level else "above 0"
+        raise FatigueLifeError(
+            f"No S-N curve can be given: {name} must be {wanted}, "
+            f"and in row {dataset.rows[unusable][0]} it is {stress[unusable][0]:g}. Leave such tests out."
+        )
+
+
 def load_position(loading: Loading) -> int | None:
     """Where R or Smin stands among the inputs."""
     return loading.minimum if loading.ratio is None else loading.ratio
@@ -101,8 +114,8 @@ class Conditions:
             keys[:, self.load] = np.floor(keys[:, self.load] / self.load_step + 0.4999)
         return np.nan_to_num(keys, nan=np.inf)
 
-    def varying(self, chosen: Mask) -> list[int]:
-        """The conditions, other than stress, in which these tests differ."""
+    def varying(self, chosen: Mask | slice = slice(None)) -> list[int]:
+        """The conditions, other than stress, in which the chosen tests, or all, differ."""
         return [
             position
             for position, keys in enumerate(self.keys(self.tests[chosen]).T)

@@ -46,7 +46,6 @@ def miner_sum(
     model: LifeModel, fits: SnFit | str, spectrum: Spectrum, options: DamageOptions, progress: Progress
 ) -> Damage:
     """`fits` gives the design curve, or is the reason why there is none."""
-    model.require_curve()
     conditions, cases = Conditions.of(model.dataset), spectrum.cases
     median, outside = _medians(model, spectrum, progress)
     shares = spectrum.cycles / 10**median
@@ -54,10 +53,12 @@ def miner_sum(
     unrepresented = _unrepresented(conditions, spectrum)
     beyond = np.array([bool(each) for each in outside]) | unrepresented
     stress = cases.x[:, conditions.loading.stress]
+    concerned = sorted({name for mark in set(outside) - {""} for name in mark.split("; ")})
     sentences = [
         f"On the model's median lives the Miner sum is {number_text(once * options.repeats)}: "
         f"half of specimens fail within {life_text(1 / once)} repeats of the spectrum.",
-        f"{100 * shares[beyond].sum():.3g} % of that damage is from blocks outside the tested range.",
+        f"{100 * shares[beyond].sum():.3g} % of that damage is from blocks outside the tested range"
+        + (f" ({'; '.join(concerned)})." if concerned else "."),
         *_naming(conditions, spectrum, unrepresented, shares),
         *spectrum.notes,
     ]
@@ -71,7 +72,9 @@ def miner_sum(
     }
     design_damage = design_repeats = None
     try:
-        design, verdict, passes = _check(fits, spectrum, options)
+        if isinstance(fits, str):
+            raise FatigueLifeError(fits)
+        design, verdict, passes = _check(fits, spectrum, options, once * options.repeats)
     except FatigueLifeError as error:
         verdict, passes = f"Fail, for want of a design curve to check against. {error}", False
     else:
@@ -83,6 +86,7 @@ def miner_sum(
         design_share = np.sum(columns["design_damage"], where=beyond) / design_damage
         sentences[1] += f" On the design curve it is {100 * design_share:.3g} %."
         design_repeats = options.allowable_sum * options.repeats / design_damage
+        sentences += fits.design_cautions(cases.x, cases.groups)
     if passes and unrepresented.any() and conditions.load is None:
         verdict += " It passes only if the tests' R allows it: see below."
     columns["outside_range"] = outside
@@ -113,10 +117,10 @@ def _medians(model: LifeModel, spectrum: Spectrum, progress: Progress) -> tuple[
     return np.clip(np.concatenate(lives), *LOG_LIVES), outside
 
 
-def _check(fits: SnFit | str, spectrum: Spectrum, options: DamageOptions) -> tuple[Floats, str, bool]:
+def _check(
+    fits: SnFit, spectrum: Spectrum, options: DamageOptions, median_sum: float
+) -> tuple[Floats, str, bool]:
     """Each block's design log N under the factored stresses, the verdict, and whether it is a pass."""
-    if isinstance(fits, str):
-        raise FatigueLifeError(fits)
     loading, x = fits.conditions.loading, spectrum.cases.x
     stress = options.partial_factor * x[:, loading.stress]
     design = np.clip(fits.design_log_life(loaded(loading, x, stress), spectrum.cases.groups), *LOG_LIVES)
@@ -124,7 +128,7 @@ def _check(fits: SnFit | str, spectrum: Spectrum, options: DamageOptions) -> tup
     design[crushed] = np.minimum(design[crushed], 0)
     total = options.repeats * (spectrum.cycles / 10**design).sum()
     repeats = options.allowable_sum * options.repeats / total
-    passes = bool(total <= options.allowable_sum and not crushed.any())
+    passes = bool(max(total, median_sum) <= options.allowable_sum and not crushed.any())
     verdict = (
         f"{'Pass' if passes else 'Fail'}: on the {fits.design_label.lower()} with a partial factor of "
         f"{options.partial_factor:g}, the sum is {number_text(total)} against "
@@ -132,6 +136,11 @@ def _check(fits: SnFit | str, spectrum: Spectrum, options: DamageOptions) -> tup
     )
     if crushed.any():
         verdict += f" The factored stress of block {crushed.argmax() + 1} reaches the static strength."
+    if median_sum > total:
+        verdict += (
+            f" The model's median lives give a larger sum, {number_text(median_sum)}, so that one decides: "
+            "the design curve may err long here."
+        )
     return design, verdict, passes
 
 

@@ -26,6 +26,7 @@ def nearest_tested(fit: ClassicalFit, cases: Floats) -> Floats:
     """The cases with each condition but stress brought into its tested range.
 
     A cycle that reaches lower than any tested keeps its stress range, and so gets a higher maximum.
+    One with a blank R or Smin takes the lowest tested.
     """
     conditions, tests = fit.terms.conditions, fit.tests
     stress, load = conditions.loading.stress, conditions.load
@@ -34,8 +35,7 @@ def nearest_tested(fit: ClassicalFit, cases: Floats) -> Floats:
     nearest[np.isnan(cases)] = np.nan
     nearest[:, stress] = cases[:, stress]
     if load is not None:
-        if fit.terms.has_ratio:
-            nearest[:, load] = np.nan_to_num(nearest[:, load], nan=lowest[load])
+        nearest[:, load] = np.nan_to_num(nearest[:, load], nan=lowest[load])
         shortfall = np.nan_to_num(np.maximum(lowest[load] - cases[:, load], 0))
         if conditions.held == "Smin":
             nearest[:, stress] += shortfall

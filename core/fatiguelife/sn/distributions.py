@@ -37,7 +37,7 @@ def fit_levels(dataset: Dataset) -> list[Level]:
     """Each level with enough failures, from the highest stress. Unlike tests are kept apart."""
     conditions = Conditions.of(dataset)
     position = conditions.loading.stress
-    kinds = tuple(filter(conditions.is_kind, conditions.varying(np.ones(len(dataset), bool))))
+    kinds = tuple(filter(conditions.is_kind, conditions.varying()))
     keys = np.column_stack(
         [conditions.keys(conditions.tests)[:, kinds], -stress_levels(dataset.x[:, position])]
     )
@@ -93,7 +93,7 @@ def distributions(dataset: Dataset) -> Finding:
         f"survivors. Levels with fewer than {FEWEST_FAILURES} failures are left out."
     ]
     conditions = Conditions.of(dataset)
-    varying = conditions.varying(np.ones(len(dataset), bool))
+    varying = conditions.varying()
     if pooled := [conditions.variables[each].name for each in varying if not conditions.is_kind(each)]:
         sentences.append(f"Within a level, differences in {listed(pooled)} count as scatter.")
     if len(levels) > MOST_PLOTTED:

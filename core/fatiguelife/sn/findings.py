@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,8 @@ from fatiguelife.model.life_model import LifeModel
 from fatiguelife.progress import SILENT, Progress
 from fatiguelife.results import Finding
 from fatiguelife.sn.allowable import allowable_loads
-from fatiguelife.sn.case import case_of
-from fatiguelife.sn.conditions import ratios
+from fatiguelife.sn.case import case_of, held_load
+from fatiguelife.sn.conditions import ratios, require_usable_stresses
 from fatiguelife.sn.curves import sn_curves
 from fatiguelife.sn.damage import Damage, miner_sum
 from fatiguelife.sn.distributions import distributions
@@ -28,19 +29,27 @@ from fatiguelife.sn.spectrum import read_spectrum
 _recent_fits: deque[tuple[Dataset, FitOptions, SnFit]] = deque(maxlen=2)  # a moved slider refits nothing
 
 
+def require_curve(model: LifeModel) -> None:
+    model.require_curve()
+    require_usable_stresses(model.dataset)
+
+
 def curves_finding(model: LifeModel, plan: CurvePlan, *, marked: bool = False) -> Finding:
     """S-N curves where the plan runs along a stress, and response curves otherwise."""
     dataset, along = model.dataset, plan.curves.along
     case = case_of(dataset, dict(plan.case))
     if dataset.loading and (not along or dataset.position(along) == dataset.loading.stress):
-        return sn_curves(model, case, plan.curves, plan.published, marked=marked)
+        require_curve(model)
+        options = replace(plan.curves, hold=held_load(dataset, dict(plan.case), plan.curves.hold))
+        return sn_curves(model, case, options, plan.published, marked=marked)
     return response_curves(model, case, plan.curves)
 
 
 def allowable_finding(model: LifeModel, plan: CurvePlan, progress: Progress = SILENT) -> Finding:
-    model.require_curve()
+    require_curve(model)
     case, fits = case_of(model.dataset, dict(plan.case)), _fits_or_reason(model.dataset, plan.fit, progress)
-    return allowable_loads(model, fits, case, plan.requirement, plan.curves.hold)
+    hold = held_load(model.dataset, dict(plan.case), plan.curves.hold)
+    return allowable_loads(model, fits, case, plan.requirement, hold)
 
 
 def classical_finding(dataset: Dataset, plan: CurvePlan, progress: Progress = SILENT) -> Finding:
@@ -56,7 +65,7 @@ def comparison_finding(dataset: Dataset | None, plan: CurvePlan) -> Finding:
 
 
 def damage_of(model: LifeModel, source: Any, plan: CurvePlan, progress: Progress = SILENT) -> Damage:
-    model.require_curve()
+    require_curve(model)
     spectrum = read_spectrum(source, model.dataset, dict(plan.case), plan.damage)
     fits = _fits_or_reason(model.dataset, plan.fit, progress.part(0, 0.3))
     return miner_sum(model, fits, spectrum, plan.damage, progress.part(0.3, 1))

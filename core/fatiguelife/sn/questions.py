@@ -7,9 +7,9 @@ from fatiguelife.dataset import Dataset
 from fatiguelife.model.life_model import LifeModel
 from fatiguelife.results import Finding
 from fatiguelife.sn.allowable import AllowableLoad, load_on_model
-from fatiguelife.sn.case import Value, case_of
+from fatiguelife.sn.case import Value, case_of, held_load
 from fatiguelife.sn.damage import Damage
-from fatiguelife.sn.findings import comparison_finding, curves_finding, damage_of
+from fatiguelife.sn.findings import comparison_finding, curves_finding, damage_of, require_curve
 from fatiguelife.sn.plan import CurvePlan
 
 Case = Mapping[str, Value] | None
@@ -35,6 +35,8 @@ def allowable_load(
 ) -> AllowableLoad:
     """The maximum stress at which this share of specimens fails within `life` cycles."""
     plan = CurvePlan().with_settings(life=life, probability=probability, hold=hold)
+    require_curve(model)
+    hold = held_load(model.dataset, case or {}, hold)
     return load_on_model(model, case_of(model.dataset, case or {}), plan.requirement, hold)
 
 

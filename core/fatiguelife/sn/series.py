@@ -9,7 +9,7 @@ from fatiguelife.dataset import Dataset
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.progress import SILENT, Progress
 from fatiguelife.sn.classical import SIGNIFICANT, ClassicalFit, fit_line
-from fatiguelife.sn.conditions import Conditions, loading_of
+from fatiguelife.sn.conditions import Conditions, loading_of, require_usable_stresses
 from fatiguelife.sn.design import design_log_life
 from fatiguelife.sn.options import FitOptions
 from fatiguelife.sn.terms import Terms
@@ -74,7 +74,7 @@ class SnFit:
     def pooled_over(self) -> list[str]:
         """The conditions in which the tests behind `intercept`, `slope` and `sigma` differ."""
         explained = self.conditions.load if self.overall.terms.has_ratio else None
-        varying = self.conditions.varying(self.overall.chosen)
+        varying = self.conditions.varying()
         return [self.conditions.variables[each].name for each in varying if each != explained]
 
     @property
@@ -89,7 +89,7 @@ class SnFit:
     def governing(self, cases: Floats) -> list[tuple[Series, Mask]]:
         """Each series with the cases that it answers for.
 
-        A case of no stated group may be of any. One unlike its series' tests answers to the common line too.
+        A blank group or category may be any. A case unlike its series' tests answers to the common line too.
         """
         conditions, found, settled = self.conditions, [], np.zeros(len(cases), bool)
         keys = conditions.keys(cases)
@@ -97,9 +97,9 @@ class SnFit:
         for series in self.apart:
             shared = list(series.keys)
             own = conditions.keys(series.fit.tests[:1])[:, shared]
-            open_group = np.isnan(cases[:, shared]) & (np.array(shared) == conditions.group)
+            unstated = np.isnan(cases[:, shared]) & (np.array(shared) != conditions.load)
             known, within = series.experience(cases)
-            found.append((series, known & ((nearest[:, shared] == own) | open_group).all(1)))
+            found.append((series, known & ((nearest[:, shared] == own) | unstated).all(1)))
             settled |= known & within & (keys[:, shared] == own).all(1)
         if self.together is not None:
             found.append((self.together, ~settled & self.together.experience(cases)[0]))
@@ -113,10 +113,28 @@ class SnFit:
             return keys
         tested = np.unique([self.conditions.keys(series.fit.tests[:1])[0, load] for series in self.apart])
         snapped[:, load] = tested[np.maximum(tested.searchsorted(keys[:, load], "right") - 1, 0)]
+        if self.conditions.held == "R":  # above 1 a cycle is all compression, and harsher as R grows
+            above_one = keys[:, load] * self.conditions.load_step > 1
+            snapped[above_one, load] = tested.take(tested.searchsorted(keys[above_one, load]), mode="clip")
         snapped[np.isinf(keys[:, load]), load] = np.inf if np.isinf(tested[-1]) else tested[0]
         lack = self.together and self.together.fit.lack_of_fit
         between = (tested[0] < keys[:, load]) & (keys[:, load] < tested[-1])
         return np.where(between[:, None], keys, snapped) if lack and lack.p_value > SIGNIFICANT else snapped
+
+    def design_cautions(self, x: Floats, groups: Indices | None = None) -> list[str]:
+        """Why the design curve for these cases may not keep its promise."""
+        misfits = [
+            series.label
+            for series, _ in self.governing(self.conditions.described(x, groups))
+            if (lack := series.fit.lack_of_fit) and lack.p_value < SIGNIFICANT
+        ]
+        if not misfits:
+            return []
+        which = f" ({listed(misfits)})" * (len(self.series) > 1)
+        return [
+            f"The tests depart from the {self.options.form} line under the design curve{which}, "
+            "so it may err long at some stresses: compare another form."
+        ]
 
     def design_log_life(self, x: Floats, groups: Indices | None = None) -> Floats:
         cases, life = self.conditions.described(x, groups), np.full(len(x), np.inf)
@@ -124,7 +142,7 @@ class SnFit:
             own = design_log_life(series.limit, cases[answered], self.options.confidence)
             life[answered] = np.minimum(life[answered], own)
         if np.isinf(life).any():
-            kinds = tuple(filter(self.conditions.is_kind, self.conditions.varying(self.overall.chosen)))
+            kinds = tuple(filter(self.conditions.is_kind, self.conditions.varying()))
             case = self.conditions.label(cases[np.isinf(life).argmax()], kinds)
             why = " ".join(self.refusals) or "No specimen of this kind failed."
             raise FatigueLifeError(f"No design curve can be given for {case}. {why}")
@@ -168,15 +186,7 @@ def fit_sn(
 
 
 def _plain_terms(dataset: Dataset, form: str) -> Terms:
-    loading = loading_of(dataset)
-    stress, name = dataset.x[:, loading.stress], dataset.inputs[loading.stress].name
-    unusable = ~(stress > 0) | (loading.is_level & (stress >= 1))
-    if unusable.any():
-        wanted = "above 0 and, as a stress level, below 1" if loading.is_level else "above 0"
-        raise FatigueLifeError(
-            f"No S-N curve can be given: {name} must be {wanted}, "
-            f"and in row {dataset.rows[unusable][0]} it is {stress[unusable][0]:g}. Leave such tests out."
-        )
+    require_usable_stresses(dataset)
     if not form.endswith("-r"):
         return Terms(Conditions.of(dataset), form)
     conditions = Conditions(dataset, "R")
@@ -188,7 +198,7 @@ def _plain_terms(dataset: Dataset, form: str) -> Terms:
 def _selections(terms: Terms, by: str) -> tuple[tuple[int, ...], list[Mask]]:
     """The conditions by which to fit apart, and the tests of each series."""
     conditions = terms.conditions
-    varying = conditions.varying(np.ones(len(conditions.tests), bool))
+    varying = conditions.varying()
     if by:
         if conditions.position(by) == conditions.loading.stress:
             raise FatigueLifeError(f"Lines cannot be fitted apart by {by}, which is the stress.")

@@ -128,14 +128,14 @@ def _counted(history: Table, dataset: Dataset, closed: bool) -> tuple[Table, str
     ends = values[cycles[:, 1:].astype(int)]
     low, high = ends.min(1), ends.max(1)
     turned = -low > high
-    peaks = np.column_stack([np.where(turned, -low, high), np.where(turned, -high, low)])
-    blocks, index = np.unique(-peaks, axis=0, return_inverse=True)
-    name = column.name if meaning(dataset, column) == STRESS else stress.name
-    if column.unit and not split_unit(name)[1]:
-        name += f" ({column.unit})"
+    peak = np.where(turned, -low, high)
+    ratio = np.where(turned, -high, low) / peak
+    if (ratios(loading_of(dataset), dataset.x) > 1).any():  # such tests tell compression from tension by R
+        ratio = np.divide(1, ratio, out=ratio, where=high < 0)
+    blocks, index = np.unique(np.column_stack([-peak, ratio]), axis=0, return_inverse=True)
     table = {
-        name: -blocks[:, 0],
-        "R": blocks[:, 1] / blocks[:, 0] + 0.0,
+        _peak_name(column, dataset): -blocks[:, 0],
+        "R": blocks[:, 1] + 0.0,
         "cycles": np.bincount(index.ravel(), cycles[:, 0]),
     }
     note = f"Rainflow counting found {cycles[:, 0].sum():,.10g} cycles in '{column.name}'"
@@ -145,6 +145,17 @@ def _counted(history: Table, dataset: Dataset, closed: bool) -> tuple[Table, str
             f" {cycles[turned, 0].sum():,.10g} of them peak on the negative side, and count by their size."
         )
     return open_table(table), note
+
+
+def _peak_name(record: Column, dataset: Dataset) -> str:
+    """A name for the record's peaks that keeps its unit, to be checked against the tests'."""
+    stress = dataset.inputs[loading_of(dataset).stress]
+    if says(words.STRAIN, record.name) and not says(words.STRAIN, stress.name):
+        raise FatigueLifeError(f"'{record.name}' is a strain, but the tests give '{stress.label}'.")
+    is_unit = says(words.LOAD_UNIT, record.name)
+    name = record.name if meaning(dataset, record) == STRESS and not is_unit else stress.name
+    unit = record.name if is_unit else record.unit
+    return f"{split_unit(name)[0]} ({unit})" if unit else name
 
 
 def _record(history: Table, dataset: Dataset) -> Column:

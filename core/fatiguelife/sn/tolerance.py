@@ -16,6 +16,7 @@ from fatiguelife.sn.likelihood import LEAST_SCATTER, Estimate, maximise
 from fatiguelife.sn.options import FitOptions
 
 FEWEST_FOR_TREND = 12  # failures
+NO_TREND = 0.03  # standard errors: equal scatters, apart from the rounding of lives
 SAMPLES = (400, 2000)  # the bootstrap's fewest and most
 VALUES_AT_ONCE = 40_000
 EXACT_KNOTS = 200  # for more cases than this the noncentral t is interpolated
@@ -113,7 +114,7 @@ def _scatter_changes(fit: ClassicalFit, estimate: Estimate, choice: str) -> bool
     if fit.freedom < 2 or fit.sigma <= 10 * LEAST_SCATTER:
         return False
     rise = estimate.log_scatter[0, 1] / np.sqrt(np.linalg.inv(estimate.information[0])[-1, -1])
-    return bool(rise < 0 or rise > (0.7 if fit.failures >= FEWEST_FOR_TREND else 1.645))
+    return bool(rise < -NO_TREND or rise > (0.7 if fit.failures >= FEWEST_FOR_TREND else 1.645))
 
 
 def _bootstrap(

@@ -27,7 +27,7 @@ FIB = PublishedCurve(
     "fib Model Code for Concrete Structures 2010",
     "compression",
     "log N = 8 (Smax − 1)/(Y − 1), Y = (0.45 + 1.8 Smin)/(1 + 1.8 Smin − 0.3 Smin²)",
-    "0 ≤ Smin ≤ 0.8, Smin < Smax < 1, log N ≤ 8",
+    "0 ≤ Smin < Smax < 1, log N ≤ 8 and, as our own limit, Smin ≤ 0.8",
     _fib,
     CODE_STRENGTH,
 )
