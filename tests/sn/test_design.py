@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -5,11 +7,12 @@ from hypothesis import strategies as st
 
 import fatiguelife
 from benchmarks.design_coverage import SCATTERS, coverage
+from fatiguelife.dataset import Loading
 from fatiguelife.errors import Cancelled, FatigueLifeError
 from fatiguelife.progress import Progress
 from fatiguelife.sn import tolerance
 from fatiguelife.sn.series import fit_sn
-from simulated import fatigue_tests, true_log_life
+from simulated import fatigue_tests, true_log_life, two_series
 
 STRESSES = np.linspace(0.05, 0.99, 60)[:, None]
 
@@ -67,6 +70,12 @@ def test_a_blank_grade_or_r_takes_the_weakest():
         blank = np.where(np.arange(2) == tests.position(name), np.nan, weakest)
         unknown, known = fit_sn(tests).design_log_life(np.array([blank, weakest]))
         assert unknown <= known
+
+
+def test_an_r_just_below_a_tested_one_lives_as_long_as_that_one_at_the_same_range():
+    fits = fit_sn(replace(two_series(), loading=Loading(0, ratio=1)))
+    between, same_range, same_peak = fits.design_log_life(np.array([[180, 0.0], [200, 0.1], [180, 0.1]]))
+    assert same_range - 1e-9 <= between < same_peak
 
 
 def test_more_confidence_or_survival_lowers_the_curve():

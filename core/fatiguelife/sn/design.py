@@ -4,6 +4,7 @@ import numpy as np
 
 from fatiguelife.arrays import Floats
 from fatiguelife.sn.classical import ClassicalFit, standard_error
+from fatiguelife.sn.conditions import Conditions
 from fatiguelife.sn.tolerance import ToleranceLimit
 
 KNOTS = 9
@@ -36,12 +37,21 @@ def nearest_tested(fit: ClassicalFit, cases: Floats) -> Floats:
     nearest[:, stress] = cases[:, stress]
     if load is not None:
         nearest[:, load] = np.nan_to_num(nearest[:, load], nan=lowest[load])
-        shortfall = np.nan_to_num(np.maximum(lowest[load] - cases[:, load], 0))
-        if conditions.held == "Smin":
-            nearest[:, stress] += shortfall
-        elif lowest[load] < 1:
-            nearest[:, stress] *= 1 + shortfall / (1 - lowest[load])
+        if conditions.held == "Smin" or lowest[load] < 1:
+            lower = cases[:, load] < lowest[load]
+            nearest[lower, stress] = with_same_range(conditions, cases[lower], lowest[load])[:, stress]
     return nearest
+
+
+def with_same_range(conditions: Conditions, cases: Floats, load: Floats | float) -> Floats:
+    """The cases at another R or Smin, each keeping its stress range."""
+    moved, own = cases.copy(), cases[:, conditions.load]
+    moved[:, conditions.load] = load
+    if conditions.held == "Smin":
+        moved[:, conditions.loading.stress] += load - own
+    else:
+        moved[:, conditions.loading.stress] *= (1 - own) / (1 - load)
+    return moved
 
 
 def _along_stress(limit: ToleranceLimit, cases: Floats, confidence: float) -> Floats:

@@ -10,7 +10,7 @@ from fatiguelife.errors import FatigueLifeError
 from fatiguelife.progress import SILENT, Progress
 from fatiguelife.sn.classical import SIGNIFICANT, ClassicalFit, fit_line
 from fatiguelife.sn.conditions import Conditions, loading_of, require_usable_stresses
-from fatiguelife.sn.design import design_log_life
+from fatiguelife.sn.design import design_log_life, with_same_range
 from fatiguelife.sn.options import FitOptions
 from fatiguelife.sn.terms import Terms
 from fatiguelife.sn.tolerance import ToleranceLimit, tolerance_limit
@@ -137,16 +137,40 @@ class SnFit:
         ]
 
     def design_log_life(self, x: Floats, groups: Indices | None = None) -> Floats:
-        cases, life = self.conditions.described(x, groups), np.full(len(x), np.inf)
-        for series, answered in self.governing(cases):
-            own = design_log_life(series.limit, cases[answered], self.options.confidence)
-            life[answered] = np.minimum(life[answered], own)
+        cases = self.conditions.described(x, groups)
+        life = self._lowest_limit(cases)
         if np.isinf(life).any():
             kinds = tuple(filter(self.conditions.is_kind, self.conditions.varying()))
             case = self.conditions.label(cases[np.isinf(life).argmax()], kinds)
             why = " ".join(self.refusals) or "No specimen of this kind failed."
             raise FatigueLifeError(f"No design curve can be given for {case}. {why}")
+        # A cycle of the same range at a higher mean is no milder, so its life is a lower bound too.
+        between, raised = self._raised_to_tested_load(cases)
+        bound = self._lowest_limit(raised)
+        life[between] = np.maximum(life[between], np.where(np.isinf(bound), -np.inf, bound))
         return life
+
+    def _lowest_limit(self, cases: Floats) -> Floats:
+        """Infinite where no series answers."""
+        life = np.full(len(cases), np.inf)
+        for series, answered in self.governing(cases):
+            own = design_log_life(series.limit, cases[answered], self.options.confidence)
+            life[answered] = np.minimum(life[answered], own)
+        return life
+
+    def _raised_to_tested_load(self, cases: Floats) -> tuple[Mask, Floats]:
+        """Which cases lie between two series' R or Smin, and those cases raised to the higher one."""
+        conditions, load = self.conditions, self.conditions.load
+        if load is None or not self.apart or load not in self.apart[0].keys:
+            return np.zeros(len(cases), bool), cases[:0]
+        tests = np.array([series.fit.tests[0] for series in self.apart])
+        tests = tests[tests[:, load].argsort()]
+        tested, own = conditions.keys(tests)[:, load], conditions.keys(cases)[:, load]
+        higher = np.append(tests[:, load], np.nan)[tested.searchsorted(own)]
+        between = (
+            (own > tested[0]) & ~np.isin(own, tested) & (higher < (1 if conditions.held == "R" else np.inf))
+        )
+        return between, with_same_range(conditions, cases[between], higher[between])
 
 
 def fit_sn(
