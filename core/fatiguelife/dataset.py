@@ -100,6 +100,11 @@ class Dataset:
         return np.where(np.isnan(nearest), middle, nearest)
 
     @property
+    def is_simulated(self) -> bool:
+        """Whether the source says so of any of its tests."""
+        return "simulated" in self.source.casefold()
+
+    @property
     def score_label(self) -> str:
         """What `y`, and so every score, is measured in."""
         return "log10 N" if self.is_life else self.target.label

@@ -47,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     project = open_project(arguments.project) if arguments.project else None
     finding = _finding(arguments, project)
-    print_notes([*finding.sentences, *(project.warnings() if project else ())])
+    print_notes([*finding.sentences, *(project.notes() if project else ())])
     if arguments.output:
         write_findings([finding], arguments.output, *(project.sources if project else ()))
     else:

@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> None:
     )
     with progress_bar("Summing damage") as progress:
         result = damage_of(model, spectrum, plan, progress)
-    print_notes(project.warnings())
+    print_notes(project.notes())
     if arguments.output:
         write_findings([result.finding()], arguments.output, arguments.spectrum, *project.sources)
     if arguments.json:

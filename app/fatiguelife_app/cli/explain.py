@@ -28,7 +28,7 @@ def run(arguments: argparse.Namespace) -> None:
     studies = [kind(**given_settings(arguments, kind)) for kind in (ImportanceStudy, *asked)]
     project = open_project(arguments.project)
     subject, results = Subject.of(project.trained_model()), []
-    print_notes(project.warnings())
+    print_notes(project.notes())
     for study in studies:
         with progress_bar(study.label) as progress:
             results.append(study.run(subject, progress))

@@ -22,7 +22,7 @@ def run(arguments: argparse.Namespace) -> None:
     suffix = checked_suffix(arguments.output, ".xlsx", ".pdf", ".py")
     project = open_project(arguments.project)
     protect_sources(arguments.output, *project.sources)
-    print_notes(project.warnings())
+    print_notes(project.notes())
     with progress_bar("Exporting") as progress:
         if arguments.calculator:
             write_calculator(project, arguments.output, progress)

@@ -42,7 +42,7 @@ def run(arguments: argparse.Namespace) -> None:
     cases = read_cases(source, model.dataset, arguments.sheet, arguments.decimal)
     with progress_bar("Predicting") as progress:
         predictions = model.predict(cases, sorted({*PROBABILITIES.default, *more}), progress)
-    print_notes([*cases.notes, *project.warnings()])
+    print_notes([*cases.notes, *project.notes()])
     if outside := sum(map(bool, predictions["outside_range"])):
         print_notes([f"{outside:,} of {len(predictions):,} cases lie outside the tests: see outside_range."])
     if arguments.output:

@@ -44,6 +44,7 @@ class StatusBar(QStatusBar):
         if (dataset := workspace.dataset) is not None:
             counts = {"test": len(dataset), "run-out": dataset.runout.sum(), "input": len(dataset.inputs)}
             parts = [f"{count:,} {noun}{'s' * int(count > 1)}" for noun, count in counts.items() if count]
+            parts = ["Simulated data"] * dataset.is_simulated + parts
         if workspace.project.model is not None:
             parts.append("model out of date" if workspace.model_is_stale else "model up to date")
         self.summary.setText("  ·  ".join(parts) + " ")

@@ -32,7 +32,12 @@ class Dense(Fitted):
 
 def matern(distance: Floats) -> Floats:
     """The Matérn correlation of order 5/2."""
-    return (1 + distance * (1 + distance / 3)) * np.exp(-distance)
+    correlation = distance * (1 / 3)  # (1 + d + d²/3)·exp(−d), in place: this is most of a prediction's time
+    correlation += 1
+    correlation *= distance
+    correlation += 1
+    correlation *= np.exp(-distance)
+    return correlation
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +52,7 @@ class KernelSum(Fitted):
         def total(block: Floats) -> Floats:
             return matern(np.sqrt(squared_distances(block, self.centres))) @ self.weights
 
-        return in_blocks(total, x @ self.projection, 4 * len(self.centres))
+        return in_blocks(total, x @ self.projection, 8 * len(self.centres))
 
 
 @dataclass(frozen=True, eq=False)

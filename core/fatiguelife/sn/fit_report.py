@@ -102,6 +102,14 @@ def _curves(fits: SnFit, series: Series) -> Floats:
     return np.array([stress, fit.log_life(cases), fit.band(cases), design])
 
 
+def _drawn_label(fits: SnFit, series: Series) -> str:
+    """The common line is drawn for one kind of test, and its label says which."""
+    if series is not fits.together or not fits.apart:
+        return series.label
+    kind = _typical(fits, series)
+    return f"{series.label}, drawn for {fits.conditions.label(kind, fits.apart[0].keys)}"
+
+
 def _typical(fits: SnFit, series: Series) -> Floats:
     """The common line is drawn for a test that has no line of its own, if there is one."""
     chosen = series.fit.chosen
@@ -194,7 +202,7 @@ def _chart(fits: SnFit, shown: list[Series]) -> Chart:
                 ),
             )
         layers += [
-            Line(median, stress, "Fitted line" if alone else series.label, colour),
+            Line(median, stress, "Fitted line" if alone else _drawn_label(fits, series), colour),
             Line(design, stress, fits.design_label * (colour == 0), colour + alone, "dotted"),
             *points_of(dataset, series.fit.chosen & undrawn, colour),
         ]

@@ -92,6 +92,11 @@ class Project:
         stale = () if run.model.matches(dataset, self.recipe, self.scheme) else (OUT_OF_DATE,)
         return stale if run.model.has_skill else (*stale, run.model.verdict)
 
+    def notes(self) -> tuple[str, ...]:
+        """The warnings, after a reminder where the model's tests were simulated."""
+        simulated = ("The model was trained on simulated tests.",) * self.trained_model().dataset.is_simulated
+        return (*simulated, *self.warnings())
+
     @property
     def sources(self) -> list[str]:
         """The files that the project's tables were read from."""
