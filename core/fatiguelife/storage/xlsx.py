@@ -111,4 +111,6 @@ def new_workbook(path: FilePath, progress: Progress) -> Iterator[Workbook]:
         workbook = Workbook(packed, progress)
         yield workbook
         workbook.close()
+        for sheet in workbook.worksheets():  # or the collector frees the cells, and stalls a window
+            sheet.table.clear()
         file.write(packed.getbuffer())
