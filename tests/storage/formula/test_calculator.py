@@ -93,5 +93,6 @@ def test_a_users_text_is_in_no_formula(calculator):
 
 
 def test_every_kind_of_function_and_activation_has_its_steps():
-    assert set(Fitted.__subclasses__()) <= set(fitted_steps.steps.registry)
+    ours = {kind for kind in Fitted.__subclasses__() if kind.__module__.startswith("fatiguelife.learners")}
+    assert ours and ours <= set(fitted_steps.steps.registry)
     assert fitted_steps.ACTIVATIONS.keys() == activations.ACTIVATIONS.keys()
