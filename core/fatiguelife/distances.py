@@ -21,7 +21,10 @@ def in_blocks(function: Callable[[np.ndarray], np.ndarray], rows: np.ndarray, wi
     size = max(16, _BLOCK_VALUES // max(width, 1))
     if len(rows) <= size:
         return function(rows)
-    return np.concatenate([function(rows[start : start + size]) for start in range(0, len(rows), size)])
+    # Copies, since a result may be a view that would keep its block's working values alive.
+    return np.concatenate(
+        [function(rows[start : start + size]).copy() for start in range(0, len(rows), size)]
+    )
 
 
 def spread(values: Floats) -> Floats:

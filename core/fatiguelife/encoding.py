@@ -53,7 +53,7 @@ class Encoding:
         return (_features(x, self.fills, self.sources, self.categories) - self.means) / self.scales
 
     def zeros(self, dataset: Dataset) -> Floats:
-        """Where each feature's zero lies; NaN for a category, and for a temperature, whose zero is a convention."""
+        """Where each feature's zero lies; NaN for a category or a temperature, which have no true one."""
         arbitrary = np.array([each.unit.casefold() in _TEMPERATURE_UNITS for each in dataset.inputs])
         return np.where(
             (self.categories == NUMBER) & ~arbitrary[self.sources], -self.means / self.scales, np.nan
@@ -84,7 +84,7 @@ def _features(x: Floats, fills: Floats, sources: Indices, categories: Indices) -
 
 
 def _reach(values: Floats) -> Floats:
-    """Nothing for a rare value or one of two settings, whose effect the tests cannot have shown to be a trend."""
+    """Nothing for a rare value or one of two settings, whose effect was not shown to be a trend."""
     low, high = np.quantile(values, [0.25, 0.75], axis=0)
     between = ((values > values.min(0)) & (values < values.max(0))).mean(0)
     return REACH * (high - low) * between

@@ -26,7 +26,7 @@ class GrwDba(Augmenter):
     groups: str = setting(
         "nearest",
         "Groups",
-        "Draw each group from a row's nearest neighbours, which keeps curvature, or from all rows, as the paper does.",
+        "Draw each group from a row's neighbours, which keeps curvature, or from all rows, as in the paper.",
         choices=("nearest", "all"),
     )
 

@@ -47,7 +47,7 @@ class Layers:
         return self._outputs[-1]
 
     def backward(self, slope: Floats) -> Floats:
-        """Fill `gradient` from the loss's slope at each output. Returns its slope at the first layer's sums."""
+        """Fill `gradient` from the loss's slope at each output. Returns its slope at the first sums."""
         slope = slope * self._activations[-1].slope(self._outputs[-1])
         for index in range(len(self.layers) - 1, 0, -1):
             np.dot(slope, self._values[index].T, self._gradients[index])

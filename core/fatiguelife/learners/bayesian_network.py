@@ -94,8 +94,8 @@ class BayesianNetwork(Learner):
     ) -> Stack:
         if len(sizes) * sizes.max() * x.size > _MOST_JACOBIAN_VALUES:
             raise FatigueLifeError(
-                f"The Bayesian network is limited to {_MOST_JACOBIAN_VALUES:,} networks × neurons × inputs × rows. "
-                "Set fewer hidden neurons or a smaller ensemble."
+                f"The Bayesian network is limited to {_MOST_JACOBIAN_VALUES:,} networks × neurons × inputs "
+                "× rows. Set fewer hidden neurons or a smaller ensemble."
             )
         stack = Stack(x, y, sizes, self.activation, self.output_activation, rng)
         stack.train(self.iterations, progress)

@@ -5,9 +5,6 @@ from typing import ClassVar
 
 import numpy as np
 
-from fatiguelife.arrays import Floats
-from fatiguelife.distances import in_blocks, squared_distances
-from fatiguelife.learners.fitted import Blend, Dense, KernelSum, matern
 from fatiguelife.learners.learner import Fitted, Learner, Sample
 from fatiguelife.learners.linear import views_by_linearity
 from fatiguelife.learners.logarithms import LOGARITHMS_HELP, by_evidence

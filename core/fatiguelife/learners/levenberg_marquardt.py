@@ -72,7 +72,7 @@ class Stack:
         return output - self._y, jacobian
 
     def linearised(self) -> tuple[Floats, Floats, Floats]:
-        """The errors, the Jacobian, and the smaller of JᵀJ and JJᵀ, which share their non-zero eigenvalues."""
+        """The errors, the Jacobian, and the smaller of JᵀJ and JJᵀ, whose non-zero eigenvalues agree."""
         errors, jacobian = self.errors_and_jacobian()
         narrow = jacobian if jacobian.shape[1] <= jacobian.shape[2] else jacobian.mT
         return errors, jacobian, narrow @ narrow.mT

@@ -96,7 +96,7 @@ class Network(Learner):
         return fitted
 
     def _refuse_divergence(self, fitted: Dense, sample: Sample, losses: list[float]) -> None:
-        """The target's variance is at most 1, so a loss that ends well above both 1 and its start has run off."""
+        """The target's variance is at most 1, so a loss well above both 1 and its start has run off."""
         with np.errstate(all="ignore"):
             final = np.mean((fitted.predict(sample.x) - sample.y) ** 2)
         if not (

@@ -1,4 +1,4 @@
-"""Fitting a recipe's members to sets of rows, and blending them by errors on rows held out within each set."""
+"""Fitting a recipe's members to sets of rows, and blending them by errors held out within each set."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -67,22 +67,24 @@ def fit_each(
         )
 
     tasks = [partial(task, index, rows) for index, rows in enumerate(distinct.values())]
-    fitted = dict(zip(distinct, run_all(tasks, progress), strict=True))
+    costs = [len(rows) + 100.0 for rows in distinct.values()]
+    fitted = dict(zip(distinct, run_all(tasks, progress.part(0, 0.9), costs), strict=True))
 
-    fits = []
-    for rows, splits in zip(row_sets, weighing, strict=True):
+    def blended(rows: Indices, splits: list[Split], part: Progress) -> Fit:
         held_out = np.full((len(dataset), len(members)), np.nan)
         for split in splits:
-            progress.check()
-            held_out[split.test] = np.transpose(
-                [each.median(dataset.x[split.test]) for each in fitted[split.train.tobytes()]]
-            )
+            for index, predictor in enumerate(fitted[split.train.tobytes()]):
+                part.check()
+                held_out[split.test, index] = predictor.median(dataset.x[split.test])
         weights = blend_weights(dataset, held_out, np.array([member.prior for member in members]))
         predictors = fitted[rows.tobytes()]
         parts = tuple(each.fitted for each, weight in zip(predictors, weights, strict=True) if weight)
         blend = Blend(parts, weights[weights > 0]) if len(parts) > 1 else parts[0]
-        fits.append(Fit(replace(predictors[0], fitted=blend), weights, held_out))
-    return fits
+        return Fit(replace(predictors[0], fitted=blend), weights, held_out)
+
+    return run_all(
+        [partial(blended, *each) for each in zip(row_sets, weighing, strict=True)], progress.part(0.9, 1)
+    )
 
 
 def standardised(dataset: Dataset) -> tuple[Sample, Encoding, float, float]:
@@ -97,7 +99,7 @@ def standardised(dataset: Dataset) -> tuple[Sample, Encoding, float, float]:
 
 def _splits_within(rows: Indices, inner: Sequence[Split]) -> list[Split]:
     if any(not np.isin(split.test, rows).all() for split in inner):
-        # A set that holds one of the inner training sets borrows its weights, and so needs no fits of its own.
+        # A set that holds one of the inner training sets borrows its weights, and needs no inner fits.
         rows = next((split.train for split in inner if np.isin(split.train, rows).all()), rows)
     splits = (Split(np.intersect1d(split.train, rows), np.intersect1d(split.test, rows)) for split in inner)
     return [split for split in splits if len(split.train) > 1 and len(split.test)]

@@ -34,7 +34,7 @@ class Predictor:
         return self.shape.between(medians, stress) + self.shape.beyond(medians, stress)
 
     def along_stress(self, x: Floats) -> tuple[Floats, Indices]:
-        """Curves × knots × features, and each case's curve. Without a stress, a case is a curve of one knot."""
+        """Curves × knots × features, and each case's curve. Without a stress, a curve has one knot."""
         if self.shape is None:
             return self.encoding.standardise(x)[:, None], np.arange(len(x))
         others = np.array(x, float, order="C")

@@ -1,4 +1,4 @@
-"""Tests that differ only in stress are a series. What was tested for one series was not tested for another."""
+"""Tests that differ only in stress are a series. One series' stresses say little of another's."""
 
 from dataclasses import dataclass
 

@@ -94,9 +94,10 @@ def _remarks(dataset: Dataset, validation: Validation) -> list[str]:
         )
     for augmented, plain in zip(validation.members, validation.members[1:], strict=False):
         if augmented.augmented:
+            effect = "helped" if augmented.rmse < plain.rmse else "did not help"
             remarks.append(
-                f"Augmentation {'helped' if augmented.rmse < plain.rmse else 'did not help'} the network on this "
-                f"table: RMSE {number_text(augmented.rmse)} with synthetic rows, {number_text(plain.rmse)} without."
+                f"Augmentation {effect} the network on this table: RMSE {number_text(augmented.rmse)} with "
+                f"synthetic rows, {number_text(plain.rmse)} without."
             )
     return remarks
 

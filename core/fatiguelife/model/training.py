@@ -1,24 +1,25 @@
 """Training: the model on all rows, its validation, and its ranges."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from fatiguelife import limits
-from fatiguelife.arrays import Floats, Indices, Mask
+from fatiguelife.arrays import Floats
 from fatiguelife.dataset import Dataset
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.learners.linear import Linear
 from fatiguelife.model.fitting import INNER_FOLDS, Fit, fit_each
+from fatiguelife.model.held_out import Errors, coverage, predict_held_out
 from fatiguelife.model.life_model import LifeModel
 from fatiguelife.model.presets import preset_named
-from fatiguelife.model.ranges import Profiles
 from fatiguelife.model.recipe import Recipe
-from fatiguelife.model.scatter import STRESS_TREND, Scatter
+from fatiguelife.model.scatter import Scatter
 from fatiguelife.model.validity import Validity
-from fatiguelife.parallel import one_blas_thread
+from fatiguelife.parallel import one_blas_thread, run_all
 from fatiguelife.progress import SILENT, Progress
 from fatiguelife.validation.scores import score
 from fatiguelife.validation.splits import Scheme, Split, deal_folds, is_grouped, splits_of
@@ -64,17 +65,19 @@ def trainable(source: Any) -> Dataset:
 def require_trainable(dataset: Dataset) -> None:
     if not limits.FEWEST_TRAINING_ROWS <= len(dataset) <= limits.TRAINING_ROWS:
         raise FatigueLifeError(
-            f"Too {'few' if len(dataset) < limits.TRAINING_ROWS else 'many'} rows: the table has {len(dataset):,} "
-            f"usable rows, and training takes {limits.FEWEST_TRAINING_ROWS} to {limits.TRAINING_ROWS:,}."
+            f"Too {'few' if len(dataset) < limits.TRAINING_ROWS else 'many'} rows: the table has "
+            f"{len(dataset):,} usable rows, and training takes {limits.FEWEST_TRAINING_ROWS} to "
+            f"{limits.TRAINING_ROWS:,}."
         )
     if not 1 <= len(dataset.inputs) <= limits.TRAINING_INPUTS:
         raise FatigueLifeError(
             f"The table has {len(dataset.inputs):,} inputs, and training takes 1 to {limits.TRAINING_INPUTS}."
         )
     if (failures := int(np.sum(~dataset.runout))) < FEWEST_FAILURES:
+        found = f"Only {failures} of the tests failed" if failures else "Every test is a run-out"
         raise FatigueLifeError(
-            f"{f'Only {failures} of the tests failed' if failures else 'Every test is a run-out'}. Run-outs give only "
-            f"lower bounds, so no life or S-N curve can be given from fewer than {FEWEST_FAILURES} failures."
+            f"{found}. Run-outs give only lower bounds, so no life or S-N curve can be given from fewer than "
+            f"{FEWEST_FAILURES} failures."
         )
     if not np.ptp(dataset.y):
         raise FatigueLifeError(
@@ -92,106 +95,59 @@ def _train(dataset: Dataset, recipe: Recipe, scheme: Scheme, progress: Progress)
     count = scheme.folds if scheme.validation.endswith("k-fold") else INNER_FOLDS
     folds = deal_folds(dataset, count, recipe.seed) % INNER_FOLDS
     home, scored = splits_of(dataset, folds), scheme.splits(dataset, recipe.seed)
-    ungrouped = replace(dataset, groups=None)
-    mixed = splits_of(dataset, deal_folds(ungrouped, INNER_FOLDS, recipe.seed)) if is_grouped(dataset) else []
-
-    def fits(recipe: Recipe, splits: Sequence[Split], part: Progress) -> list[Fit]:
-        if not all(len(split.train) for split in splits):
-            raise FatigueLifeError(
-                "One group holds only copies of another's rows, so neither can be held out."
-            )
-        row_sets = [split.train for split in splits]
-        return fit_each(recipe.members(dataset), recipe.augmenter, recipe.seed, dataset, row_sets, home, part)
+    at_home = [split.test.tolist() for split in home] == [split.test.tolist() for split in scored]
+    splits = home if at_home else [*home, *scored]
+    if not all(len(split.train) for split in splits):
+        raise FatigueLifeError("One group holds only copies of another's rows, so neither can be held out.")
 
     progress(0.0, "Training")
-    everything = Split(np.arange(len(dataset)), np.arange(0))
-    whole, *others = fits(recipe, [everything, *home, *scored], progress.part(0, 0.7 if mixed else 0.95))
-    errors = _HeldOut(dataset, home, others[: len(home)])
-    tested_group_scatter = None
-    if mixed:  # the blend is settled, so its members are refitted at their weights
-        members = [
-            replace(each, prior=w)
-            for each, w in zip(recipe.members(dataset), whole.weights, strict=True)
-            if w
-        ]
-        row_sets, part = [split.train for split in mixed], progress.part(0.7, 0.95).without_loss()
-        mixed_fits = fit_each(members, recipe.augmenter, recipe.seed, dataset, row_sets, [], part)
-        tested_group_scatter = _HeldOut(ungrouped, mixed, mixed_fits).scatter()
-
-    progress(0.95, "Calibrating the ranges")
-    tests = np.concatenate([split.test for split in scored])
-    linear_fits = fits(PLAIN_LINEAR, scored, progress.part(0.95, 0.98))
-    linear = np.concatenate(
-        [fit.predictor.median(dataset.x[s.test]) for s, fit in zip(scored, linear_fits, strict=True)]
+    fitting, predicting, in_groups, finishing = progress.split([90, 5, 30 * is_grouped(dataset), 5])
+    row_sets = [np.arange(len(dataset)), *(split.train for split in splits)]
+    whole, *fits = fit_each(
+        recipe.members(dataset), recipe.augmenter, recipe.seed, dataset, row_sets, home, fitting
     )
-    p05, predicted, p95 = errors.cross_calibrated(folds, scored, others[len(home) :]).T
-    held = dataset.take(tests)
+    held_out = predict_held_out(dataset, splits, fits, predicting)
+    errors = Errors(dataset, [*chain(*held_out[: len(home)])])
+    tested_group_scatter = (
+        _scatter_within_groups(dataset, recipe, whole, in_groups) if is_grouped(dataset) else None
+    )
+
+    finishing(0.0, "Calibrating the ranges")
+    p05, predicted, p95 = errors.cross_calibrated(folds, [*chain(*held_out[-len(scored) :])], finishing).T
+    linear = np.concatenate(run_all([partial(_plain_linear, dataset, split) for split in scored], finishing))
+    tests = np.concatenate([split.test for split in scored])
+    parts, held = tuple(split.part for split in scored for _ in split.test), dataset.take(tests)
     validation = Validation(
         tests,
-        tuple(split.part for split in scored for _ in split.test),
+        parts,
         predicted,
         p05,
         p95,
         linear,
         score(held, predicted),
         score(held, linear),
-        *_coverage(held, p05, p95),
+        *coverage(held, p05, p95),
         _member_scores(dataset, recipe, whole),
     )
     validity = Validity.of(dataset, whole.predictor)
-    model = LifeModel(
+    return LifeModel(
         dataset, recipe, scheme, whole.predictor, errors.scatter(), tested_group_scatter, validity, validation
     )
-    progress(1.0)
-    return model
 
 
-class _HeldOut:
-    """Every row's error while its fold was held out."""
-
-    def __init__(self, dataset: Dataset, splits: Sequence[Split], fits: Sequence[Fit]) -> None:
-        self._dataset, self._stress = dataset, dataset.loading.stress if dataset.loading else None
-        self._medians, self._distances = np.empty((2, len(dataset)))
-        for split, fit in zip(splits, fits, strict=True):
-            self._medians[split.test], self._distances[split.test] = self._profiles(
-                fit, split.test
-            ).at_own_stress()
-
-    def scatter(self, chosen: Mask | None = None) -> Scatter:
-        data, rows = self._dataset, np.argsort(self._dataset.ranks)
-        rows = rows if chosen is None else rows[chosen[rows]]
-        driver = self._medians if self._stress is None else data.x[:, self._stress]
-        groups = data.groups[rows] if data.groups is not None and is_grouped(data) else None
-        errors, trend = data.y - self._medians, 0.0 if self._stress is None else STRESS_TREND
-        return Scatter.calibrated(
-            errors[rows], data.runout[rows], driver[rows], self._distances[rows], groups, trend
-        )
-
-    def cross_calibrated(self, folds: Indices, splits: Sequence[Split], fits: Sequence[Fit]) -> Floats:
-        """The 5, 50 and 95 % values of the splits' test rows, each from the errors of the other folds."""
-        scatters, bounds = {fold: self.scatter(folds != fold) for fold in np.unique(folds)}, []
-        for split, fit in zip(splits, fits, strict=True):
-            profiles, found = self._profiles(fit, split.test), np.empty((len(split.test), 3))
-            for fold in np.unique(folds[split.test]):
-                own = folds[split.test] == fold
-                found[own] = profiles.quantiles(scatters[fold], (0.05, 0.5, 0.95), self._stress)[own]
-            bounds.append(found)
-        return np.concatenate(bounds)
-
-    def _profiles(self, fit: Fit, rows: Indices) -> Profiles:
-        return Profiles.of(fit.predictor, self._dataset.x[rows], self._dataset.is_life)
+def _scatter_within_groups(dataset: Dataset, recipe: Recipe, whole: Fit, progress: Progress) -> Scatter:
+    """From folds that mix the groups. The blend is settled, so its members are refitted at their weights."""
+    mixed = replace(dataset, groups=None)
+    splits = splits_of(mixed, deal_folds(mixed, INNER_FOLDS, recipe.seed))
+    weighted = zip(recipe.members(dataset), whole.weights, strict=True)
+    members = [replace(member, prior=weight) for member, weight in weighted if weight]
+    row_sets, fitting = [split.train for split in splits], progress.part(0, 0.9).without_loss()
+    fits = fit_each(members, recipe.augmenter, recipe.seed, mixed, row_sets, [], fitting)
+    return Errors(mixed, [*chain(*predict_held_out(mixed, splits, fits, progress.part(0.9, 1)))]).scatter()
 
 
-def _coverage(held: Dataset, p05: Floats, p95: Floats) -> tuple[float, float]:
-    """The shares between the bounds and below the lower. A run-out's life is somewhere beyond its count, so it
-    is shared between the zones still open to it, in their nominal proportions."""
-    zones = np.digitize(held.y - p05, [0]) + (held.y > p95)
-    open_zones = np.where(
-        held.runout[:, None], np.arange(3) >= zones[:, None], np.arange(3) == zones[:, None]
-    )
-    shares = open_zones * [0.05, 0.9, 0.05]
-    below, between, _ = (shares / shares.sum(1, keepdims=True)).mean(0)
-    return float(between), float(below)
+def _plain_linear(dataset: Dataset, split: Split, progress: Progress) -> Floats:
+    return PLAIN_LINEAR.fit(dataset.take(split.train), progress).median(dataset.x[split.test])
 
 
 def _member_scores(dataset: Dataset, recipe: Recipe, whole: Fit) -> tuple[MemberScore, ...]:

@@ -52,7 +52,7 @@ class Validity:
         return [texts[each] for each in pattern]
 
     def _far_inputs(self, predictor: Predictor, x: Floats) -> Indices:
-        """1 for the inputs that set a far case apart from its nearest test, and for a stress beyond its series."""
+        """1 for the inputs that set a far case apart from its nearest test, or beyond its series."""
         features, tests = predictor.encoding.standardise(x), predictor.tests
         nearest = in_blocks(lambda block: squared_distances(block, tests).argmin(1), features, len(tests))
         gaps = (features - tests[nearest]) ** 2 @ (

@@ -45,8 +45,8 @@ class Validation:
             return "Too few failures were held out to judge the model: use k-fold validation."
         if max(ours.r2, linear.r2) <= chance:
             return (
-                f"The data supports no prediction: the model cannot predict held-out tests clearly better than "
-                f"their mean does (R² {ours.r2:.2f})."
+                f"The data supports no prediction: the model cannot predict held-out tests clearly better "
+                f"than their mean does (R² {ours.r2:.2f})."
             )
         failed = ~dataset.runout[self.tests]
         tests, measured = self.tests[failed], dataset.y[self.tests][failed]
@@ -59,7 +59,8 @@ class Validation:
                 f"This model cannot predict held-out tests, but a plain linear fit can ({errors}): use that."
             )
         if clear:
-            return f"The model is {'better' if ours.rmse < linear.rmse else 'worse'} than a plain linear fit ({errors})."
+            rank = "better" if ours.rmse < linear.rmse else "worse"
+            return f"The model is {rank} than a plain linear fit ({errors})."
         leader = "model" if ours.rmse < linear.rmse else "linear fit"
         return (
             f"The model is about as good as a plain linear fit ({errors}): the {leader} leads within chance."
