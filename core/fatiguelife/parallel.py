@@ -41,7 +41,10 @@ def one_blas_thread() -> Iterator[None]:
 
 
 def run_all(
-    tasks: Sequence[Callable[[Progress], T]], progress: Progress, costs: Sequence[float] | None = None
+    tasks: Sequence[Callable[[Progress], T]],
+    progress: Progress,
+    costs: Sequence[float] | None = None,
+    cores: int = CORES,
 ) -> list[T]:
     """Each task's result, in order. The first failure stops the others and is raised.
 
@@ -60,7 +63,7 @@ def run_all(
 
     if getattr(_thread, "is_worker", False):
         return [run(task, part) for task, part in zip(tasks, parts, strict=True)]
-    with one_blas_thread(), ThreadPoolExecutor(CORES) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(cores) as pool:
         futures = [pool.submit(run, task, part) for task, part in zip(tasks, parts, strict=True)]
         try:
             finished, _ = wait(futures, return_when=FIRST_EXCEPTION)

@@ -18,11 +18,12 @@ from fatiguelife.model.predictor import Predictor
 from fatiguelife.model.series import Series
 from fatiguelife.model.sn_shape import SnShape
 from fatiguelife.model.weights import blend_weights
-from fatiguelife.parallel import run_all
+from fatiguelife.parallel import CORES, run_all
 from fatiguelife.progress import Progress
 from fatiguelife.validation.splits import Split, deal_folds, splits_of
 
 INNER_FOLDS = 5
+THREADED_ROWS = 250  # a smaller blend is so many tiny operations that threads only wait for each other
 OVERSHOOT = 0.5  # how far a prediction may pass the tested targets, as a share of their range
 
 
@@ -67,8 +68,9 @@ def fit_each(
         )
 
     tasks = [partial(task, index, rows) for index, rows in enumerate(distinct.values())]
+    cores = 1 if len(members) > 1 and len(dataset) < THREADED_ROWS else CORES
     costs = [len(rows) + 100.0 for rows in distinct.values()]
-    fitted = dict(zip(distinct, run_all(tasks, progress.part(0, 0.9), costs), strict=True))
+    fitted = dict(zip(distinct, run_all(tasks, progress.part(0, 0.9), costs, cores), strict=True))
 
     def blended(rows: Indices, splits: list[Split], part: Progress) -> Fit:
         held_out = np.full((len(dataset), len(members)), np.nan)
