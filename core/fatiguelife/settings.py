@@ -1,6 +1,6 @@
 """A setting is declared once; the form, the command-line option and the check all come from that."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
@@ -75,3 +75,10 @@ class Settings:
     def __post_init__(self) -> None:
         for name, declared in self.declared().items():
             object.__setattr__(self, name, declared.checked(getattr(self, name)))
+
+
+def setting_like(kind: type[Settings], name: str, default: T, label: str) -> T:
+    """Declare a field with the help and the bounds of another class's setting."""
+    return field(
+        default=default, metadata={"setting": replace(kind.declared()[name], default=default, label=label)}
+    )

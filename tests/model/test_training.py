@@ -61,6 +61,11 @@ def test_a_dataframe_trains_and_a_mapping_predicts():
         model.predict({"Smax": 0.75}, [5])
 
 
+def test_a_column_that_the_model_cannot_use_is_named(caplog):
+    train(fatigue_tests(), method="linear").predict({"Smax": 0.75, "R": 0.5})
+    assert "not used: R" in caplog.text
+
+
 def test_few_lives_fall_below_p05_where_scatter_grows_at_low_stress():
     def scatter(stress):
         return np.interp(stress, [0.6, 0.9], [0.6, 0.2])
@@ -116,6 +121,12 @@ def test_weights_follow_the_evidence_and_count_runouts_as_lower_bounds():
     assert blend_weights(stopped, np.column_stack([truth, np.minimum(truth, 5.6)]), np.ones(2))[0] > 0.5
 
 
+def test_network_settings_reach_the_networks_inside_automatic():
+    *_, augmented, plain = Recipe().with_settings(hidden=(8,), epochs=3).members(fatigue_tests())
+    assert augmented.learner == plain.learner
+    assert (plain.learner.hidden, plain.learner.epochs) == ((8,), 3)
+
+
 def test_automatic_shows_its_members_and_whether_augmentation_helped():
     model = train(fatigue_tests(20))
     assert sum(member.weight for member in model.validation.members) == pytest.approx(1)
@@ -160,7 +171,7 @@ def test_a_table_that_cannot_train_names_the_cause(tests, cause):
     [
         ({"method": "forest"}, "Method must be one of"),
         ({"method": "linear", "augment": "grw-dba"}, "real rows only"),
-        ({"method": "linear", "epochs": 5}, "belongs to 'network'"),
+        ({"method": "linear", "epochs": 5}, "belongs to 'auto' and 'network'"),
         ({"method": "network", "learning_rate": float("nan")}, "Learning rate must be"),
         ({"multiple": 0}, "Multiple must be"),
         ({"folds": 1}, "Folds must be"),

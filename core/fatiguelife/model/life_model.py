@@ -49,8 +49,8 @@ class LifeModel:
             from fatiguelife.tables.cases import read_cases
 
             cases = read_cases(cases, self.dataset)
-            if not self.has_skill:
-                logging.getLogger("fatiguelife").warning(self.verdict)
+            for note in (*cases.notes, *[self.verdict] * (not self.has_skill)):
+                logging.getLogger("fatiguelife").warning(note)
         values = self.dataset.in_user_units(
             self.quantiles(cases.x, (0.5, *probabilities), cases.groups, progress)
         )
