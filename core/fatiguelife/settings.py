@@ -77,8 +77,6 @@ class Settings:
             object.__setattr__(self, name, declared.checked(getattr(self, name)))
 
 
-def setting_like(kind: type[Settings], name: str, default: T, label: str) -> T:
-    """Declare a field with the help and the bounds of another class's setting."""
-    return field(
-        default=default, metadata={"setting": replace(kind.declared()[name], default=default, label=label)}
-    )
+def setting_like(kind: type[Settings], name: str, default: T) -> T:
+    """Declare another class's setting again, with a default of its own."""
+    return field(default=default, metadata={"setting": replace(kind.declared()[name], default=default)})

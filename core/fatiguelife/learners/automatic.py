@@ -21,9 +21,10 @@ class Automatic(Learner):
     label: ClassVar[str] = "Automatic"
     takes_synthetic_rows: ClassVar[bool] = True
 
-    hidden: tuple[int, ...] = setting_like(Network, "hidden", (32, 16), "Its network's layers")
-    learning_rate: float = setting_like(Network, "learning_rate", 0.02, "Its learning rate")
-    epochs: int = setting_like(Network, "epochs", 0, "Its epochs")
+    # For the two networks among the members.
+    hidden: tuple[int, ...] = setting_like(Network, "hidden", (32, 16))
+    learning_rate: float = setting_like(Network, "learning_rate", 0.02)
+    epochs: int = setting_like(Network, "epochs", 0)
 
     def members(self, rows: int, inputs: int) -> tuple[Member, ...]:
         return tuple(member for member, affordable in self._candidates(rows, inputs).items() if affordable)
