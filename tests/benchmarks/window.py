@@ -56,7 +56,7 @@ def longest_stall(stalls, name):
     stalls[name] = np.diff([*ticks, perf_counter()]).max()
 
 
-def stalls_of_a_session(driver, folder, rows):
+def stalls_of_a_job(driver, folder, rows):
     window, stalls = driver.window, {}
 
     def step(name, act):
@@ -142,7 +142,7 @@ def window_rows(folder):
     gc.freeze()  # as the program does
     driver.settle()
     for rows in (30, 3000, 300):
-        stalls = stalls_of_a_session(driver, folder, rows)
+        stalls = stalls_of_a_job(driver, folder, rows)
         print({name: round(1000 * stall) for name, stall in stalls.items()}, file=sys.stderr)
         yield (
             f"Longest stall while training, {rows:,} rows",

@@ -99,9 +99,7 @@ class Process:
         return process
 
     def mean(self, x: Floats, y: Floats, progress: Progress = SILENT) -> Blend:
-        """The posterior mean given these rows."""
-        from scipy.linalg import cho_factor, cho_solve, solve_triangular
-
+        """The posterior mean given these rows, by NumPy's solvers: SciPy's would hold up the window."""
         signal, noise, rates, variances = self._values(self.position)
         projection, inputs = self._axes * rates, x.shape[1]
         centres, basis = x[:CENTRES] @ projection, self._raw_basis(x[:CENTRES]) - self._basis_mean
@@ -115,15 +113,13 @@ class Process:
         if len(x) <= CENTRES:
             weights = np.linalg.solve(own + noise * identity, y)
         else:  # the subset of regressors, whitened so that it stays well conditioned
-            whiten = solve_triangular(
-                np.linalg.cholesky(own + _JITTER * (1 + signal) * identity), identity, lower=True
-            )
+            whiten = np.linalg.inv(np.linalg.cholesky(own + _JITTER * (1 + signal) * identity))
             gram, moment = noise * identity, np.zeros(len(centres))
             for start in range(0, len(x), CENTRES):
                 features = in_blocks(covariance, x[start : start + CENTRES], CENTRES) @ whiten.T
                 gram += features.T @ features
                 moment += features.T @ y[start : start + CENTRES]
-            weights = whiten.T @ cho_solve(cho_factor(gram), moment)
+            weights = whiten.T @ np.linalg.solve(gram, moment)
         trend = variances * (basis.T @ weights)
         straight = Dense((np.append(trend[:inputs], weights.sum() - self._basis_mean @ trend)[None],))
         bent = Dense((self._steps, np.append(_STEP_HEIGHT * trend[inputs:], 0)[None]), "tanh")
