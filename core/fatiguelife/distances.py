@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from fatiguelife.arrays import Floats
+from fatiguelife.arrays import Floats, Indices
 
 _BLOCK_VALUES = 250_000  # small enough to stay in the processor's cache
 
@@ -25,6 +25,13 @@ def in_blocks(function: Callable[[np.ndarray], np.ndarray], rows: np.ndarray, wi
     return np.concatenate(
         [function(rows[start : start + size]).copy() for start in range(0, len(rows), size)]
     )
+
+
+def distinct_rows(rows: np.ndarray) -> tuple[Indices, Indices]:
+    """Where each distinct row first stands, and which of them every row is. Blanks equal each other."""
+    whole = np.ascontiguousarray(rows).view(f"V{rows.itemsize * rows.shape[1]}")[:, 0]
+    _, first, kind = np.unique(whole, return_index=True, return_inverse=True)
+    return first, kind
 
 
 def spread(values: Floats) -> Floats:

@@ -8,11 +8,10 @@ from fatiguelife.analysis.registry import STUDIES
 from fatiguelife.analysis.regressor import Regressor
 from fatiguelife.analysis.study import Subject
 from fatiguelife.analysis.study_result import StudyResult
-from fatiguelife.dataset import Dataset
 from fatiguelife.learners.learner import Learner
 from fatiguelife.model.life_model import LifeModel
 from fatiguelife.model.recipe import Recipe
-from fatiguelife.model.training import train
+from fatiguelife.model.training import as_dataset, train
 from fatiguelife.progress import SILENT, Progress
 from fatiguelife.settings import Setting, Settings
 from fatiguelife.validation.splits import Scheme
@@ -42,11 +41,11 @@ def study(
         return {each: settings.pop(each) for each in part.declared() if each in settings}
 
     chosen = kind(**own(kind))
-    subject = Subject.of(data) if isinstance(data, LifeModel) else Subject(_dataset(data))
+    subject = Subject.of(data) if isinstance(data, LifeModel) else Subject(as_dataset(data))
     subject = replace(
         subject,
         scheme=replace(scheme or subject.scheme, **own(Scheme)),
-        other=None if other is None else _dataset(other),
+        other=None if other is None else as_dataset(other),
         regressors=_named(regressors),
     )
     subject = replace(
@@ -63,14 +62,6 @@ def study(
 def explain(model: Any, recipe: Any = None, **settings: Any) -> StudyResult:
     """ARIV, held-out permutation importance and Garson's weights, by input in the result's `figures`."""
     return study("importance", model, recipe, **settings)
-
-
-def _dataset(data: Any) -> Dataset:
-    if isinstance(data, Dataset):
-        return data
-    from fatiguelife.tables.reading import read
-
-    return read(data)
 
 
 def _recipe(given: Any) -> Recipe:

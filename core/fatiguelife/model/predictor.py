@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fatiguelife.arrays import Floats, Indices
-from fatiguelife.distances import in_blocks, squared_distances
+from fatiguelife.distances import distinct_rows, in_blocks, squared_distances
 from fatiguelife.encoding import Encoding
 from fatiguelife.learners.learner import Fitted
 from fatiguelife.model.series import Series
@@ -28,20 +28,15 @@ class Predictor:
         """On the scale of `Dataset.y`."""
         features, curve_of_case = self.along_stress(x)
         medians = self.medians_at(features)[curve_of_case]
-        if self.shape is None:
-            return medians[:, 0]
-        stress = x[:, self.shape.stress]
-        return self.shape.between(medians, stress) + self.shape.beyond(medians, stress)
+        return self.shape.median(medians, x[:, self.shape.stress]) if self.shape else medians[:, 0]
 
     def along_stress(self, x: Floats) -> tuple[Floats, Indices]:
         """Curves × knots × features, and each case's curve. Without a stress, a curve has one knot."""
         if self.shape is None:
             return self.encoding.standardise(x)[:, None], np.arange(len(x))
-        others = np.array(x, float, order="C")
+        others = np.array(x, float)
         others[:, self.shape.stress] = 0
-        _, first, curve_of_case = np.unique(
-            others.view(f"V{others.itemsize * x.shape[1]}")[:, 0], return_index=True, return_inverse=True
-        )
+        first, curve_of_case = distinct_rows(others)
         grid = np.repeat(others[first, None], len(self.shape.knots), axis=1)
         grid[..., self.shape.stress] = self.shape.knots
         features = self.encoding.standardise(grid.reshape(-1, x.shape[1]))

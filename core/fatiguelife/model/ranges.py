@@ -37,8 +37,7 @@ class Profiles:
         if self.shape is None:
             return self.medians[:, 0], self.distances[:, 0]
         stress = self.x[:, self.shape.stress]
-        median = self.shape.between(self.medians, stress) + self.shape.beyond(self.medians, stress)
-        return median, self.shape.between(self.distances, stress)
+        return self.shape.median(self.medians, stress), self.shape.between(self.distances, stress)
 
     def quantiles(self, scatter: Scatter, probabilities: Sequence[float], stress: int | None) -> Floats:
         """Cases × probabilities. Each curve falls with stress, and lies below those of higher probability."""

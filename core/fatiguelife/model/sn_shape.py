@@ -49,6 +49,10 @@ class SnShape:
         """The highest falling curve that nowhere exceeds these lives."""
         return np.minimum.accumulate(lives + self.least_fall, axis=1) - self.least_fall
 
+    def median(self, medians: Floats, stress: Floats) -> Floats:
+        """Each case's median at its own stress, within the tests or beyond them."""
+        return self.between(medians, stress) + self.beyond(medians, stress)
+
     def between(self, values: Floats, stress: Floats) -> Floats:
         """Each case's value at its own stress, or at the nearest tested one."""
         place = np.interp(

@@ -13,7 +13,7 @@ from fatiguelife.dataset import Dataset
 from fatiguelife.errors import FatigueLifeError
 from fatiguelife.model.fitting import standardised
 from fatiguelife.model.recipe import Recipe
-from fatiguelife.model.training import require_trainable, trainable
+from fatiguelife.model.training import as_dataset, require_trainable
 from fatiguelife.progress import SILENT, Progress
 from fatiguelife.results import ResultTable
 
@@ -37,7 +37,8 @@ def augmented(
     recipe = (recipe or Recipe()).with_settings(**settings)
     if recipe.augmenter is None:
         raise FatigueLifeError("With no augmentation there are no synthetic rows to write.")
-    return augmented_table(trainable(tests), recipe.augmenter, recipe.seed, progress)
+    require_trainable(dataset := as_dataset(tests))
+    return augmented_table(dataset, recipe.augmenter, recipe.seed, progress)
 
 
 def augmented_table(

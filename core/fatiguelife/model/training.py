@@ -47,19 +47,19 @@ def train(
         (recipe or start.recipe).with_settings(**settings),
         replace(scheme or start.scheme, **own),
     )
-    dataset = trainable(dataset)
+    dataset = as_dataset(dataset)
+    require_trainable(dataset)
     with one_blas_thread():
         return _train(dataset, recipe, scheme, progress)
 
 
-def trainable(source: Any) -> Dataset:
-    """A Dataset, or what `read` makes of a path or DataFrame, once it is known to be fit for training."""
-    if not isinstance(source, Dataset):
-        from fatiguelife.tables.reading import read
+def as_dataset(source: Any) -> Dataset:
+    """A Dataset as it is, or what `read` makes of a path or a DataFrame."""
+    if isinstance(source, Dataset):
+        return source
+    from fatiguelife.tables.reading import read
 
-        source = read(source)
-    require_trainable(source)
-    return source
+    return read(source)
 
 
 def require_trainable(dataset: Dataset) -> None:

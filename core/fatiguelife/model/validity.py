@@ -6,7 +6,7 @@ import numpy as np
 
 from fatiguelife.arrays import Floats, Indices
 from fatiguelife.dataset import Dataset
-from fatiguelife.distances import in_blocks, squared_distances
+from fatiguelife.distances import distinct_rows, in_blocks, squared_distances
 from fatiguelife.model.predictor import Predictor
 
 LEAST_REACH = 1.0  # standard deviations
@@ -44,10 +44,7 @@ class Validity:
         inside = np.flatnonzero(~outside.any(1))
         if len(inside) and len(np.unique(predictor.encoding.sources)) > 1:
             marks[inside] = np.maximum(marks[inside], 3 * self._far_inputs(predictor, x[inside]))
-        marks = np.ascontiguousarray(marks, np.uint8)
-        _, first, pattern = np.unique(
-            marks.view(f"V{x.shape[1]}")[:, 0], return_index=True, return_inverse=True
-        )
+        first, pattern = distinct_rows(marks)
         texts = [_described(dataset, marks[case]) for case in first]
         return [texts[each] for each in pattern]
 
